@@ -1,0 +1,1 @@
+"""The chair session and consent: pure state machines, with the clock passed in."""
