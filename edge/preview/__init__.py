@@ -1,0 +1,1 @@
+"""Haircut previews: the cuts, the gate, approvals and the Vertex client."""
