@@ -1,0 +1,1 @@
+"""The button at the chair and its LED."""
