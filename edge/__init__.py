@@ -1,0 +1,1 @@
+"""Salon Mirror: live hair colour on the device, haircut previews behind consent."""

@@ -1,5 +1,22 @@
-"""The one kind of error that users read."""
+"""Errors that users read, and how all others are named."""
+
+import traceback
+from pathlib import Path
 
 
 class UserError(Exception):
     """Something that the user can mend. The message names the cause; no traceback is shown."""
+
+
+class RefusalError(UserError):
+    """A request that cannot be met just now. The page has its own words for each code."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def crash_code(error: BaseException) -> str:
+    """The error's type and place. Its text stays out of logs: it may quote a picture or prompt."""
+    places = traceback.extract_tb(error.__traceback__)[-1:]
+    return type(error).__name__ + "".join(f"@{Path(p.filename).name}:{p.lineno}" for p in places)

@@ -1,0 +1,1 @@
+"""What the mirror asks of the operating system."""

@@ -1,0 +1,29 @@
+"""Logs hold our own reason codes and nothing else."""
+
+import logging
+
+from edge.errors import crash_code
+
+
+class _ReasonCodes(logging.Formatter):
+    """A library's message may quote a URL, a header or a body, so only its origin is kept."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        ours = record.name.partition(".")[0] == "edge"
+        text = (
+            record.getMessage() if ours else f"library_message from={record.name}:{record.lineno}"
+        )
+        error = record.exc_info and record.exc_info[1]
+        return (
+            f"{record.levelname.lower()}: {text}{f' reason={crash_code(error)}' if error else ''}"
+        )
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_ReasonCodes())
+    logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    if level != "debug":
+        logging.getLogger().setLevel(logging.WARNING)
+        logging.getLogger("edge").setLevel(level.upper())
