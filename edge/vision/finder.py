@@ -1,0 +1,141 @@
+"""One pass of the models over a frame, folded into what earlier passes saw."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edge.frame import Box, Frame, Image, crop, ramp, resize
+from edge.vision.client import (
+    LIKELY,
+    SOLID,
+    SURE_FACE,
+    Head,
+    Regions,
+    choose_client,
+    clients_hair,
+    find_heads,
+)
+from edge.vision.faces import find_faces
+from edge.vision.inference import HAIR_INPUT, PEOPLE_INPUT, Networks
+from edge.vision.lie import Lie, find_lie
+from edge.vision.matte import FAINT
+from edge.vision.tracking import Hair
+
+# Each pass views the head at another zoom (None: the whole frame) and every other one mirrors it.
+# Close views give the edge and wide ones find braids; a still sitter gets the average of all.
+ZOOMS = (None, 1.25, 1.65, 1.3, 1.55)
+PASSES_TO_SETTLE = 8
+PASSES_TO_FORGET = 6
+MEMORY = 8.0  # Passes in a still sitter's average.
+SMALLEST_SITTER = 0.09  # A face, as a share of the frame's short side.
+
+
+@dataclass(frozen=True)
+class Sighting:
+    hair: Hair | None
+    occupied: bool
+
+
+class HairFinder:
+    def __init__(self, networks: Networks, client: Head | None = None) -> None:
+        self._networks = networks
+        self.client = client
+        self._passes = 0
+        self._evidence = 0.0
+        self._missed = 0
+
+    @property
+    def settled(self) -> bool:
+        return self._passes >= PASSES_TO_SETTLE
+
+    def find(self, frame: Frame, known: Hair | None) -> Sighting:
+        """`known` is the last sighting's hair, carried to this frame."""
+        before = known.head if known else self.client
+        faces = find_faces(self._networks.faces, frame)
+        view = self._next_view(frame, known, before)
+        chance = self._segment(frame, view)
+        self._passes += 1
+
+        regions = Regions(chance)
+        heads = find_heads(faces, regions)
+        client = choose_client(heads, frame.box, before)
+        self._missed = 0 if client else self._missed + 1
+        client = client or (before if self._missed < PASSES_TO_FORGET else None)
+        self.client = client
+        if client is None:
+            return Sighting(None, self._someone_sits(frame))
+
+        others = [head for head in heads if head is not client]
+        chance = clients_hair(frame, chance, regions, client, others)
+        trust = _trust(view, client)
+        # A far view of a small head is good for finding it, and no more.
+        usable = known or trust > 0.25 or view != frame.box
+        hair = _gather(frame, self._fuse(chance, known, trust), client, known) if usable else None
+        near = not self._missed and client.size > SMALLEST_SITTER * min(frame.box.size)
+        return Sighting(hair, near or self._someone_sits(frame))
+
+    def _next_view(self, frame: Frame, known: Hair | None, client: Head | None) -> Box:
+        zoom = ZOOMS[self._passes % len(ZOOMS)]
+        if zoom is None or client is None:
+            return frame.box
+        reach = client.size * (0.9 if known else 1.3)
+        corners = [client.centre - reach, client.centre + reach]
+        if known:
+            x, y, width, height = Box.bounding(known.chance > LIKELY).moved(*known.box[:2])
+            corners += [np.array([x, y]), np.array([x + width, y + height])]
+        low, high = np.min(corners, axis=0), np.max(corners, axis=0)
+        side = max(zoom * max(high - low), 16)
+        view = Box.around(tuple((low + high) / 2), side, side)
+        return view.pushed_inside(frame.box.grown(round(0.1 * side * (zoom > 1.5))))
+
+    def _segment(self, frame: Frame, view: Box) -> Image:
+        rgb = frame.cropped(view).to_rgb(HAIR_INPUT)
+        if self._passes % 2:
+            chance: Image = cv2.flip(self._networks.hair(cv2.flip(rgb, 1)), 1)
+        else:
+            chance = self._networks.hair(rgb)
+        return crop(resize(chance, view.size), frame.box.relative_to(view), fill=0)
+
+    def _fuse(self, chance: Image, known: Hair | None, trust: float) -> Image:
+        """Average where the picture has stayed the same, so as neither to flicker nor to trail."""
+        self._evidence = min(self._evidence + trust, MEMORY) if known else trust
+        if known is None:
+            return chance
+        steady, changed = trust / self._evidence, 0.8 * trust
+        weight = steady + max(changed - steady, 0) * ramp(known.change, 3, 12)
+        weight = resize(weight, known.box.size)
+        whole = Box.of(chance).relative_to(known.box)
+        old = crop(known.chance, whole, fill=0)
+        fused: Image = old + crop(weight, whole) * (chance - old)
+        return fused
+
+    def _someone_sits(self, frame: Frame) -> bool:
+        """For a client with neither face nor hair in view: bald and turned away, or in a towel."""
+        person = self._networks.people(frame.to_rgb(PEOPLE_INPUT))[0]
+        chair = person[64:, 64:192]
+        return bool(np.mean(chair > 0.9) > 0.2)
+
+
+def _trust(view: Box, client: Head) -> float:
+    """The model errs more, the smaller the head is in its input."""
+    # Without a clear face the size is a guess from the hair, and braids make it far too small.
+    least = 0.08 if client.face and client.face.score > SURE_FACE else 0.6
+    return float(np.interp(client.size / max(view.size), (0.12, 0.26), (least, 1)))
+
+
+def _gather(frame: Frame, chance: Image, client: Head, known: Hair | None) -> Hair | None:
+    extent = Box.bounding(chance > FAINT)
+    if not extent.area:
+        return None
+    box = extent.grown(round(0.15 * client.size) + 2).overlap(Box.of(chance))
+    chance = chance[box.slices].copy()
+    # The model outlines a bald head with a thin rim. Hair has a solid body.
+    body = np.count_nonzero(chance > SOLID) / client.size**2
+    strength = float(np.clip((body - 0.045) / 0.025, 0, 1))
+    lie = find_lie(frame, box, chance, client)
+    if known:
+        # Highlights stay in their locks: the carried pattern gives way to the fresh one slowly.
+        carried = (crop(values, box.relative_to(known.box)) for values in known.lie)
+        lie = Lie(*(cv2.addWeighted(a, 0.8, b, 0.2, 0) for a, b in zip(carried, lie, strict=True)))
+    return Hair(box, chance, lie, client, strength)

@@ -1,0 +1,101 @@
+"""The client's head and shoulders on a plain ground, with the room and other people removed.
+
+The person model keeps everybody and the face detector misses some faces, so neither is trusted
+to remove anyone: only what lies within the client's own outline is kept.
+"""
+
+import cv2
+import numpy as np
+
+from edge.errors import RefusalError
+from edge.frame import Box, Frame, Image, crop, ramp, resize
+from edge.vision.client import SURE_FACE, Head
+from edge.vision.faces import Face, find_faces
+from edge.vision.finder import HairFinder
+from edge.vision.inference import PEOPLE_INPUT, Networks
+from edge.vision.matte import refine
+
+SIZE = 384, 512  # In half-size pixels: the JPEG is 768 × 1024.
+GROUND = 214, 126, 130  # A warm light grey, as Y, Cb and Cr.
+SMALLEST_FACE = 28
+FRONTAL = 0.24  # The gap between the eyes, as a share of the face; about 0.4 head-on.
+PASSES = 3
+
+
+def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Frame:
+    """`client` is where the mirror has been following them, if it has."""
+    finder = HairFinder(networks, client)
+    hair = None
+    for _ in range(PASSES):
+        hair = finder.find(frame, hair).hair
+    face = finder.client and finder.client.face
+    if face is None or face.score < SURE_FACE or face.eye_distance < FRONTAL * face.size:
+        raise RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
+    if face.size < SMALLEST_FACE:
+        raise RefusalError("too_far", "The face is too small. Come closer and try again.")
+
+    matte = refine(frame, hair) if hair else None
+    view = _framing(frame, face)
+    close_up = frame.cropped(view).resized(SIZE)
+    seen = resize(crop(np.ones(frame.cb.shape, np.float32), view, fill=0), SIZE)
+    own_hair = np.zeros_like(seen)
+    if matte:
+        own_hair = resize(crop(matte.alpha, view.relative_to(matte.box), fill=0), SIZE)
+
+    face = face.within(view, SIZE)
+    person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
+    keep = np.maximum(own_hair, ramp(person, 0.55, 0.9) * _outline(face)) * seen
+
+    others = [found.within(view, SIZE) for found in find_faces(networks.faces, frame, 0.35)]
+    for other in others + find_faces(networks.faces, close_up, 0.35):
+        if np.linalg.norm(other.centre - face.centre) > 0.35 * face.size:
+            theirs = _ellipse(other, drop=0, width=0.5, length=0.58)
+            if np.vdot(theirs, keep) > 0.12 * theirs.sum():
+                raise RefusalError("someone_close", "Someone else is too close. Try again alone.")
+            keep *= 1 - theirs
+    return _on_ground(close_up, keep * _joined_to(face, keep))
+
+
+def _framing(frame: Frame, face: Face) -> Box:
+    """Room above and beside the head for a bigger cut, and below it for a longer one."""
+    down_to_the_edge = frame.box.height - face.centre[1] + 1.6 * face.size
+    unit = round(np.clip(down_to_the_edge / 4, 0.7 * face.size, 0.85 * face.size))
+    view = Box.around((face.centre[0], face.centre[1] + 0.2 * face.size), 3 * unit, 4 * unit)
+    # Shoulders that end in mid-air look worse than extra ground above the head.
+    return view.moved(0, min(frame.box.height - view.y - view.height, 0))
+
+
+def _face_units(face: Face) -> tuple[Image, Image]:
+    rows, columns = np.ogrid[: SIZE[1], : SIZE[0]]
+    x, y = (columns - face.centre[0]) / face.size, (rows - face.centre[1]) / face.size
+    return x.astype(np.float32), y.astype(np.float32)
+
+
+def _ellipse(face: Face, drop: float, width: float, length: float) -> Image:
+    x, y = _face_units(face)
+    down_x, down_y = face.down.tolist()
+    along, across = x * down_x + y * down_y - drop, x * down_y - y * down_x
+    return ramp(cv2.magnitude(along / length, across / width), 1.03, 0.97)
+
+
+def _outline(face: Face) -> Image:
+    """The most that one person's head, neck and shoulders can cover."""
+    x, y = _face_units(face)
+    collar = np.interp(np.abs(x), (0, 0.4, 0.46, 1.1, 1.5), (0, 0.1, 0.48, 0.72, 1.1))
+    body = ramp(y - collar.astype(np.float32), -0.02, 0.02)
+    outline: Image = np.maximum(_ellipse(face, drop=-0.12, width=0.61, length=0.8), body)
+    return outline
+
+
+def _joined_to(face: Face, keep: Image) -> Image:
+    _, pieces = cv2.connectedComponents((keep > 0.08).view(np.uint8))
+    column, row = np.clip(face.centre, 0, np.subtract(SIZE, 1)).astype(int)
+    return np.asarray(pieces == pieces[row, column])
+
+
+def _on_ground(picture: Frame, keep: Image) -> Frame:
+    def blend(plane: Image, ground: int) -> Image:
+        weight = cv2.resize(keep, Box.of(plane).size)
+        return cv2.blendLinear(plane, np.full_like(plane, ground), weight, 1 - weight)
+
+    return Frame(*map(blend, picture.planes, GROUND))
