@@ -1,0 +1,1 @@
+"""The frame loop, the worker process that runs it, and its supervisor."""

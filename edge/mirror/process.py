@@ -1,0 +1,55 @@
+"""One worker process, as the service sees it."""
+
+import asyncio
+import os
+import pickle
+import socket
+import subprocess
+import sys
+
+from edge.mirror.messages import Command, Report
+
+_LENGTH_BYTES = 4  # The framing of multiprocessing.connection, which the worker uses.
+WORKER_ENVIRONMENT = {
+    # Every frame needs the same large buffers. Handing them back to the kernel costs page faults.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
+
+
+class WorkerProcess:
+    """Starts at once, so that it loads its libraries while the service does the same."""
+
+    def __init__(self) -> None:
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            # What libraries print may describe a picture. The worker reports in codes.
+            self._process = subprocess.Popen(
+                [sys.executable, "-B", "-P", "-m", "edge.mirror.worker"],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | WORKER_ENVIRONMENT,
+            )
+
+    async def connect(self) -> None:
+        self._reader, self._writer = await asyncio.open_connection(sock=self._socket, limit=1 << 21)
+
+    def send(self, command: Command) -> None:
+        message = pickle.dumps(command)
+        if not self._writer.is_closing():
+            self._writer.write(len(message).to_bytes(_LENGTH_BYTES) + message)
+
+    async def receive(self) -> Report:
+        length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
+        report: Report = pickle.loads(await self._reader.readexactly(length))
+        return report
+
+    def kill(self) -> None:
+        """Works on a wedged driver too. The kernel closes the camera."""
+        self._process.kill()
+
+    async def close(self) -> None:
+        self.kill()
+        self._writer.transport.abort()
+        await asyncio.to_thread(self._process.wait)

@@ -1,0 +1,128 @@
+"""The live pipeline, on photos and videos from disk."""
+
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from edge.camera.files import Video, is_video, read_photo
+from edge.colour.dye import Dye
+from edge.colour.paint import paint
+from edge.colour.reading import HairReader
+from edge.errors import UserError
+from edge.frame import Box, Frame, Image, crop
+from edge.mirror.messages import View
+from edge.mirror.pipeline import Pipeline
+from edge.vision.finder import HairFinder
+from edge.vision.follower import settle
+from edge.vision.inference import Networks
+from edge.vision.matte import refine
+
+SEARCH_PIXELS = 1920 * 1080  # The hair is found at this size, and painted at the photo's own.
+
+
+def render_files(sources: list[Path], out: Path, dye: Dye, networks: Networks, masks: bool) -> int:
+    """Goes on past a bad file. Returns how many there were."""
+    targets = _targets(sources, out, masks)
+    failures = 0
+    for source, target in tqdm(
+        targets.items(), unit="file", disable=True if len(sources) == 1 else None
+    ):
+        try:
+            render = _render_video if is_video(source) else _render_photo
+            if not render(source, target, _mask_path(target) if masks else None, dye, networks):
+                tqdm.write(f"No hair was found in {source}; it is unchanged.", sys.stderr)
+        except UserError as error:
+            tqdm.write(f"salon-mirror: {error}", sys.stderr)
+            failures += 1
+    return failures
+
+
+def recolour_photo(networks: Networks, bgr: Image, dye: Dye) -> tuple[Image, Image]:
+    """The recoloured photo and its matte. Outside the matte, every pixel stays as it was."""
+    whole = Box.of(bgr)
+    frame = Frame.from_bgr(crop(bgr, Box(0, 0, *(side + side % 2 for side in whole.size))))
+    small = frame.at_most(SEARCH_PIXELS)
+    hair = settle(HairFinder(networks), small)
+    hair = hair and hair.scaled(frame.box.width / small.box.width, frame.box)
+    matte = hair and refine(frame, hair)
+    reading = matte and HairReader().read(frame, matte)
+    if reading is None:
+        return bgr, np.zeros(bgr.shape[:2], np.uint8)
+
+    # Only the change is carried over, so the photo keeps its full chroma resolution.
+    box = reading.matte.box
+    before, after = (picture.cropped(box).to_bgr() for picture in (frame, paint(reading, dye)))
+    area = box.scaled(2).overlap(whole)
+    change = cv2.subtract(after, before, dtype=cv2.CV_16S)[: area.height, : area.width]
+    result = bgr.copy()
+    result[area.slices] = cv2.add(bgr[area.slices], change, dtype=cv2.CV_8U)
+    return result, reading.matte.as_mask(frame)[whole.slices]
+
+
+def _targets(sources: list[Path], out: Path, masks: bool) -> dict[Path, Path]:
+    targets = {s: out / (s.stem + (".mp4" if is_video(s) else ".png")) for s in sources}
+    taken = {source.resolve(): f"the input {source}" for source in sources}
+    for source, target in targets.items():
+        for path in (target, _mask_path(target))[: 1 + masks]:
+            if clash := taken.get(path.resolve()):
+                raise UserError(f"The result for {source} would overwrite {clash}.")
+            taken[path.resolve()] = f"the result for {source}"
+    out.mkdir(parents=True, exist_ok=True)
+    return targets
+
+
+def _mask_path(target: Path) -> Path:
+    return target.with_suffix(f".mask{target.suffix}")
+
+
+def _render_photo(
+    source: Path, target: Path, mask: Path | None, dye: Dye, networks: Networks
+) -> bool:
+    picture, matte = recolour_photo(networks, read_photo(source), dye)
+    target.write_bytes(cv2.imencode(".png", picture)[1].data)
+    if mask:
+        mask.write_bytes(cv2.imencode(".png", matte)[1].data)
+    return bool(matte.any())
+
+
+def _render_video(
+    source: Path, target: Path, mask: Path | None, dye: Dye, networks: Networks
+) -> bool:
+    video, found = Video(source), False
+    with ExitStack() as stack:
+        passes = stack.enter_context(ThreadPoolExecutor(1))
+        pipeline, view = Pipeline(networks, passes), View((dye,))
+        write = _writer(target, video.fps, stack)
+        write_mask = _writer(mask, video.fps, stack) if mask else None
+        for number, bgr in enumerate(tqdm(video, source.name, video.length, unit="frame")):
+            frame, now = Frame.from_bgr(bgr), number / video.fps
+            if number == 0:
+                pipeline.follower.settle_on(frame, now)
+            write(pipeline.show(frame, now, view).to_bgr())
+            pipeline.follower.wait()  # So that the result does not depend on the machine's speed.
+            found |= pipeline.matte is not None
+            if write_mask:
+                matte = pipeline.matte.as_mask(frame) if pipeline.matte else np.zeros_like(frame.y)
+                write_mask(cv2.cvtColor(matte, cv2.COLOR_GRAY2BGR))
+    return found
+
+
+def _writer(path: Path, fps: float, stack: ExitStack) -> Callable[[Image], None]:
+    writer = cv2.VideoWriter()
+    stack.callback(writer.release)
+
+    def write(bgr: Image) -> None:
+        codec = cv2.VideoWriter.fourcc(*"mp4v")
+        if not (
+            writer.isOpened() or writer.open(str(path.resolve()), codec, fps, Box.of(bgr).size)
+        ):
+            raise UserError(f"Cannot write {path}.")
+        writer.write(bgr)
+
+    return write
