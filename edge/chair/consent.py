@@ -5,9 +5,13 @@ portrait on. A permit that has ended is empty for good, so nothing that still ho
 """
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
-OFFER_SECONDS = 120.0
+OFFER_SECONDS = 180.0
+
+Ending = Literal["page", "button", "stylist", "retake", "session"]
 
 
 class NoConsentError(Exception):
@@ -29,6 +33,7 @@ class Permit:
     def __init__(self, offer: Offer) -> None:
         self.offer_id = offer.id
         self._portrait: bytes | None = offer.portrait
+        self._when_revoked: list[Callable[[Ending], None]] = []
 
     @property
     def live(self) -> bool:
@@ -40,8 +45,13 @@ class Permit:
             raise NoConsentError
         return self._portrait
 
-    def revoke(self) -> None:
+    def when_revoked(self, discard: Callable[[Ending], None]) -> None:
+        self._when_revoked.append(discard)
+
+    def revoke(self, ending: Ending = "page") -> None:
         self._portrait = None
+        while self._when_revoked:
+            self._when_revoked.pop()(ending)
 
 
 class Consent:
@@ -50,9 +60,17 @@ class Consent:
     def __init__(self) -> None:
         self.offer: Offer | None = None
         self.permit: Permit | None = None
+        self._turn = 0
 
-    def show(self, portrait: bytes, now: float) -> Offer:
-        self.withdraw()
+    def await_portrait(self) -> int:
+        """A new portrait needs new consent. Returns the turn that `show` asks for."""
+        self.withdraw("retake")
+        return self._turn
+
+    def show(self, turn: int, portrait: bytes, now: float) -> Offer:
+        if turn != self._turn:  # The client backed out, or left, while it was being taken.
+            raise StaleOfferError
+        self._turn += 1
         self.offer = Offer(portrait, expires_at=now + OFFER_SECONDS)
         return self.offer
 
@@ -60,14 +78,20 @@ class Consent:
         self.expire(now)
         if self.offer is None or self.offer.id != offer_id:
             raise StaleOfferError
-        self.offer, self.permit = None, Permit(self.offer)
+        self.permit, self.offer = Permit(self.offer), None
         return self.permit
 
     def expire(self, now: float) -> None:
         if self.offer and now >= self.offer.expires_at:
             self.offer = None
 
-    def withdraw(self) -> None:
-        if self.permit:
-            self.permit.revoke()
-        self.offer = self.permit = None
+    def withdraw(self, ending: Ending) -> None:
+        permit, self.offer, self.permit = self.permit, None, None
+        self._turn += 1
+        if permit:
+            permit.revoke(ending)
+
+    def live_permit(self) -> Permit:
+        if self.permit is None:
+            raise NoConsentError
+        return self.permit

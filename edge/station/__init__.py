@@ -1,0 +1,1 @@
+"""One chair with its mirror: what the page, the remote and the button all act on."""
