@@ -1,0 +1,1 @@
+"""Who counts as staff: paired remotes, and whoever knows the PIN."""

@@ -1,0 +1,115 @@
+"""What every request passes through, on both apps: who may ask, how much, and how errors read."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from pydantic import TypeAdapter, ValidationError
+
+from edge.chair.consent import NoConsentError, StaleOfferError
+from edge.errors import RefusalError, UserError, crash_code
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+LARGEST_BODY = 16 * 1024
+BODY_SECONDS = 5
+CHANGES_PER_SECOND, BURST = 200, 1000
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+    "Referrer-Policy": "no-referrer",
+    "Server": "salon-mirror",
+    "X-Content-Type-Options": "nosniff",
+}
+_STATUS = {
+    **dict.fromkeys(["no_key", "unpaired"], 401),
+    **dict.fromkeys(["foreign", "no_consent", "button_only", "wrong_pin", "no_pin"], 403),
+    "not_found": 404,
+    "too_slow": 408,
+    **dict.fromkeys(["too_many", "too_fast", "daily_cap", "pin_locked"], 429),
+}
+
+
+def guarded_app(
+    knows_host: Callable[[str], bool], admit: Callable[[web.Request], None]
+) -> web.Application:
+    """`admit` raises RefusalError for a stranger."""
+    allowance, counted_at = float(BURST), time.monotonic()
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        nonlocal allowance, counted_at
+        host = request.headers.get("Host", "")
+        ours = f"{request.scheme}://{host}"
+        if not knows_host(host) or request.headers.get("Origin", ours) != ours:
+            raise RefusalError("foreign", "The request's Host or Origin is not this mirror.")
+        admit(request)
+        # Ending, cancelling and withdrawing are never refused for their rate.
+        if request.method not in ("GET", "DELETE"):
+            now = time.monotonic()
+            allowance, counted_at = (
+                min(allowance + (now - counted_at) * CHANGES_PER_SECOND, BURST),
+                now,
+            )
+            if allowance < 1:
+                raise RefusalError(
+                    "too_fast", f"The limit is {CHANGES_PER_SECOND} changes a second."
+                )
+            allowance -= 1
+        return await handler(request)
+
+    app = web.Application(middlewares=[_plain_errors, guard], client_max_size=LARGEST_BODY)
+    app.on_response_prepare.append(_add_headers)
+    return app
+
+
+async def body(request: web.Request, shape: TypeAdapter[T]) -> T:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return shape.validate_json(await request.read())
+    except TimeoutError:
+        raise RefusalError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
+    except (web.RequestPayloadError, ConnectionError):
+        raise UserError("The body is cut short or wrongly encoded.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))[:80] or "body"
+        raise UserError(f"{place}: {problem['msg'].removeprefix('Value error, ')}") from None
+
+
+@web.middleware
+async def _plain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except NoConsentError:
+        status, code, message = 403, "no_consent", "The client has not agreed to a preview."
+    except StaleOfferError:
+        status, code, message = 409, "stale_offer", "That portrait is no longer on offer."
+    except RefusalError as error:
+        status, code, message = _STATUS.get(error.code, 409), error.code, str(error)
+    except UserError as error:
+        status, code, message = 400, "bad_request", str(error)
+    except web.HTTPException as error:
+        status, code, message = error.status, "bad_request", error.text or error.reason
+    except Exception as error:  # noqa: BLE001 - aiohttp would log its text
+        log.error("request_failed reason=%s", crash_code(error))
+        status, code, message = 500, "internal", "Something went wrong in the mirror."
+    if request.path == "/":  # A person is reading this, not the page.
+        return web.Response(status=status, text=message)
+    return web.json_response({"error": code, "message": message}, status=status)
+
+
+async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)

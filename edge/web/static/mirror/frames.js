@@ -1,0 +1,73 @@
+// The live picture. Frames stay in ArrayBuffers, as Chromium may page a Blob to disk.
+
+import { openSocket } from "../shared/app.js";
+
+const FROZEN_MS = 1000;
+const RETRY_MS = 300;
+const COMMENT_AT = 24;
+
+let socket = null;
+let wanted = false;
+let frozenTimer;
+
+const canvases = () => [...document.querySelectorAll("canvas.reflection")];
+
+export function watchFrames(watch) {
+  wanted = watch;
+  if (wanted && !socket) connect();
+  if (!wanted && socket) {
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    socket = null;
+    clear();
+  }
+}
+
+function connect() {
+  const mine = openSocket("/ws/frames");
+  socket = mine;
+  mine.binaryType = "arraybuffer";
+  mine.onopen = () => mine.send("ready");
+  mine.onmessage = async ({ data }) => {
+    const decoder = new ImageDecoder({ data, type: "image/jpeg" });
+    try {
+      const { image } = await decoder.decode();
+      if (socket === mine) paint(image, commentOf(data));
+      image.close();
+    } finally {
+      decoder.close();
+      if (mine.readyState === WebSocket.OPEN) mine.send("ready");
+    }
+  };
+  mine.onclose = () => {
+    socket = null;
+    clear();
+    setTimeout(() => watchFrames(wanted), RETRY_MS);
+  };
+}
+
+/** The worker's note in the JPEG's comment, such as "panels=4". */
+function commentOf(jpeg) {
+  const length = new DataView(jpeg).getUint16(COMMENT_AT - 2) - 2;
+  const text = new TextDecoder().decode(new Uint8Array(jpeg, COMMENT_AT, length));
+  return new URLSearchParams(text.replaceAll(" ", "&"));
+}
+
+function paint(image, comment) {
+  const targets = canvases();
+  if (Number(comment.get("panels")) !== targets.length) return; // The layout is just changing.
+  const [width, height] = [image.displayWidth / targets.length, image.displayHeight];
+  targets.forEach((canvas, index) => {
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    canvas.getContext("2d", { alpha: false }).drawImage(image, -index * width, 0);
+  });
+  targets[0].dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: comment }));
+  clearTimeout(frozenTimer);
+  frozenTimer = setTimeout(clear, FROZEN_MS);
+}
+
+/** A frozen face is worse than none. */
+function clear() {
+  for (const canvas of canvases()) canvas.width = 1;
+}

@@ -1,0 +1,94 @@
+// The portrait with its haircut previews.
+
+import { app, set, t } from "../shared/app.js";
+import {
+  cutName,
+  cutPicker,
+  drawing,
+  shownPreviews,
+  showToggle,
+  statusOf,
+} from "../shared/cuts.js";
+import { h } from "../shared/dom.js";
+import { isOwnColour } from "../shared/looks.js";
+import { shadePicker } from "../shared/shades.js";
+import { button, choice } from "../shared/widgets.js";
+
+export function gallery() {
+  const { portrait, previews } = app.state;
+  const figures = [
+    h(
+      "figure",
+      null,
+      h("div.picture", null, h("img", { src: portrait.picture, alt: "" })),
+      h("figcaption", null, t("your_portrait")),
+    ),
+    ...shownPreviews().map(result),
+    !previews.length &&
+      h("figure", null, h("div.picture", null, h("p", null, t("pick_a_cut"))), h("figcaption")),
+  ].filter(Boolean);
+  const thumbnail = (preview) => {
+    const picture =
+      preview.status === "done"
+        ? h("img", { src: pictureOf(preview), alt: "" })
+        : drawing(preview.cut);
+    return showToggle(preview, picture, {
+      class: "thumbnail",
+      key: preview.id,
+      "aria-label": cutName(preview.cut),
+    });
+  };
+  const tab = app.local.galleryTab ?? "cuts";
+  const tabs = ["cuts", "shade"].map((name) => [name, t(`tab.${name}`)]);
+  return [
+    h(
+      "section.gallery",
+      null,
+      h("div.figures", { "data-count": figures.length }, figures),
+      previews.length > 1 &&
+        h(
+          "div.thumbnails",
+          { role: "group", "aria-label": t("compare.results") },
+          previews.map(thumbnail),
+        ),
+    ),
+    h(
+      "section.panel",
+      null,
+      choice(t("haircuts"), tabs, tab, (galleryTab) => set({ galleryTab }), "tabs"),
+      h("div.tab", { key: tab, "data-tab": tab }, tab === "cuts" ? cutPicker() : shadePicker()),
+    ),
+  ];
+}
+
+const pictureOf = (preview) => `/api/previews/${preview.id}/picture`;
+
+function result(preview) {
+  const { look } = app.state;
+  // The query only makes the browser ask again; the service knows the look.
+  const tint = isOwnColour(look) ? "" : `?look=${encodeURIComponent(Object.values(look))}`;
+  const label = t(app.salon.previews === "rehearsal" ? "label.rehearsal" : "label.generated");
+  const content =
+    preview.status === "done"
+      ? [
+          h("img", { src: pictureOf(preview) + tint, alt: cutName(preview.cut) }),
+          h("p.badge", null, label),
+        ]
+      : [
+          preview.status === "running" ? h("span.spinner") : drawing(preview.cut),
+          h("p", { role: "status" }, statusOf(preview)),
+          preview.status === "awaiting" &&
+            button(t("staff.decide"), () => set({ staff: preview.id })),
+        ];
+  const caption = [
+    cutName(preview.cut),
+    preview.words,
+    preview.stamp?.decision === "edit" && t("status.edited"),
+  ];
+  return h(
+    "figure",
+    { key: preview.id },
+    h("div.picture", null, content),
+    h("figcaption", null, caption.filter(Boolean).join(" · ")),
+  );
+}
