@@ -1,7 +1,26 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from tests.served import ServedMirror
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +30,20 @@ def test_data():
     if not folder:
         pytest.skip("SALON_MIRROR_TEST_DATA names no folder of photos, clips and replies")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def networks():
+    from edge.vision.inference import Networks
+    from edge.vision.models import ensure_models
+
+    return Networks.load(ensure_models())
+
+
+@pytest.fixture
+def serve(tmp_path_factory):
+    """Starts the real command: `serve("--previews", "rehearsal", settings="TOML")`."""
+    with ExitStack() as stack:
+        yield lambda *options, **more: stack.enter_context(
+            ServedMirror(tmp_path_factory.mktemp("mirror"), *options, **more)
+        )

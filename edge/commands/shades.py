@@ -1,0 +1,19 @@
+import argparse
+
+from edge.colour.sheet import catalogue_at
+from edge.colour.space import lab_to_hex
+from edge.config import load_settings
+
+
+def run(options: argparse.Namespace) -> None:
+    salon = load_settings(options.config).salon
+    shades = list(catalogue_at(options.catalogue or salon.catalogue))
+    if options.draw:
+        from edge.colour.chart import draw_chart
+
+        draw_chart(shades, salon.language).save(options.draw, "PNG")
+    if options.check or options.draw:
+        print(f"{len(shades)} shades, all usable.")
+        return
+    for shade, colour in zip(shades, lab_to_hex([shade.lab for shade in shades]), strict=True):
+        print(shade.code, colour, shade.level, shade.family, shade.names[salon.language], sep="\t")
