@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -50,6 +51,8 @@ class Station:
         self.chair = Chair(limits.empty_chair_seconds, limits.longest_session_minutes * 60)
         self.changes = Pulse()
         self.mirror_pages = 0
+        self.before_session: Callable[[], None] = lambda: None
+        """May raise RefusalError, which keeps the camera closed."""
         self.button = {"ready": False, "holding": False}
         mirror.on_change = self.changes.beat
         self.screen: Screen
@@ -67,6 +70,7 @@ class Station:
         return self._haircuts
 
     def start_session(self) -> None:
+        self.before_session()
         self.chair.start(time.monotonic())
         self.refresh()
 
