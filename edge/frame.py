@@ -109,8 +109,8 @@ def pull(image: Image, flow: Image) -> Image:
 
 def ramp(values: Image, low: float, high: float) -> Image:
     """0 at `low`, 1 at `high`, a straight line between and flat beyond. Either may be larger."""
-    line = values - low
-    line *= 1 / (high - low)
+    slope = 1 / (high - low)
+    line: Image = cv2.addWeighted(values, slope, values, 0, -low * slope)
     return line.clip(0, 1, out=line)
 
 

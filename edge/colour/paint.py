@@ -15,6 +15,7 @@ from edge.colour.technique import Technique
 from edge.frame import Frame, Image
 
 STRAND_GAIN = 1.7  # The most that detail one pixel wide is amplified; beyond it, noise shows.
+_FRACTION_BITS = 5  # Leaves room in 16 bits for the largest detail at the largest gain.
 _COLUMNS_PER_TONE = float(1 / (TONES[1] - TONES[0]))
 
 
@@ -25,31 +26,49 @@ def paint(reading: Reading, dye: Dye, from_column: int = 0) -> Frame:
     rows = PATTERNS[dye.technique](matte.lie, reading.tone) * (len(SHARES) - 1)
     colours = cv2.remap(table, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     *new, cover = cv2.split(colours)
-    cover[:, : max(from_column - matte.box.x, 0)] = 0
     changes = [(colour - old) * cover for colour, old in zip(new, reading.old, strict=True)]
 
     shadow, shine = np.interp((-1, 1), TONES, table[len(SHARES) // 2, :, 0])
-    gain = min(float(shine - shadow) / reading.contrast, STRAND_GAIN)
+    gain = min(
+        float(shine - shadow) / reading.contrast, STRAND_GAIN * min(matte.coarseness, 3) ** 0.5
+    )
     if dye.technique is Technique.GLOSS:  # It only deposits, so nothing gets lighter.
         changes[0], gain = changes[0].clip(max=0), 1
-    return _apply(reading, changes, (gain - 1) * cover)
+    return _apply(reading, changes, (gain - 1) * cover, from_column)
 
 
-def _apply(reading: Reading, changes: list[Image], strand_boost: Image) -> Frame:
+def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_column: int) -> Frame:
+    """Brings the changes from the hair's grid up to the frame's own resolution."""
     matte, painted = reading.matte, reading.frame.copy()
-    for plane, pixel, change in zip(painted.planes[1:], matte.pixels[1:], changes[1:], strict=True):
-        cv2.add(pixel, matte.alpha * change, plane[matte.box.slices], dtype=cv2.CV_8U)
+    shown = matte.box.overlap(painted.box.moved(first_column, 0)).overlap(painted.box)
+    if not shown.area:
+        return painted
 
-    # Luma has twice the resolution. Its finest detail is scaled as the half-size picture was:
-    # by the strands' gain inside the hair, and at the edge by how the contrast has changed.
+    def enlarged(values: Image, scale: int) -> Image:
+        # 16 bits, because at this size the time goes on moving memory.
+        whole = cv2.resize(np.rint(values).astype(np.int16), matte.box.scaled(scale).size)
+        return whole[shown.relative_to(matte.box).scaled(scale).slices]
+
+    for plane, change in zip(painted.planes[1:], changes[1:], strict=True):
+        area = plane[shown.slices]
+        _store(area, area + enlarged(matte.alpha * change, 1))
+
+    # Detail finer than the grid is scaled as the coarse picture was: by the strands' gain inside
+    # the hair, and at the edge by how the contrast with the background has changed.
     edge = (5 * matte.alpha).clip(max=1) - matte.purity
     edge *= (changes[0] * matte.luma_slope).clip(-1.3, 0.8)
     boost = cv2.accumulateProduct(matte.purity, strand_boost, edge)
 
-    full = matte.box.scaled(2)
-    luma = painted.y[full.slices]
-    detail = cv2.subtract(luma, cv2.resize(matte.pixels[0], full.size), dtype=cv2.CV_32F)
-    change = cv2.resize(matte.alpha * changes[0], full.size)
-    cv2.accumulateProduct(detail, cv2.resize(boost, full.size), change)
-    cv2.add(luma, change, luma, dtype=cv2.CV_8U)
+    area = painted.y[shown.scaled(2).slices]
+    luma = area.astype(np.int16)
+    detail = luma - enlarged(matte.pixels[0], 2)
+    detail *= enlarged(boost * (1 << _FRACTION_BITS), 2)
+    detail >>= _FRACTION_BITS
+    luma += detail
+    luma += enlarged(matte.alpha * changes[0], 2)
+    _store(area, luma)
     return painted
+
+
+def _store(area: Image, values: Image) -> None:
+    area[:] = values.clip(0, 255, out=values)

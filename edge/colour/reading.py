@@ -1,5 +1,6 @@
 """Reads the light on the client's hair, so that any dye can be lit the same way."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -7,10 +8,10 @@ import numpy as np
 
 from edge.colour import Lab
 from edge.colour.space import ycbcr_to_lab
-from edge.frame import Frame, Image, ramp
+from edge.frame import Box, Frame, Image, ramp
 from edge.vision.matte import Matte
 
-SAMPLES = 3000
+SAMPLES = 4000
 STEADINESS = 0.92  # How much of the last frame's range is kept, so that colour does not pump.
 # In grey levels. Flatter hair is not stretched further, and in darker hair grain is mostly noise.
 LEAST_SHADOW, LEAST_SHINE, CLEAN_SHADOW = 3.0, 7.0, 16.0
@@ -34,17 +35,16 @@ class Reading:
 class HairReader:
     def __init__(self) -> None:
         self._steady: dict[str, Image] = {}
+        self._own_ycbcr = [0.0] * 3
         self.own_colour: Lab | None = None
 
     def read(self, frame: Frame, matte: Matte) -> Reading | None:
-        every = max(round((matte.box.area / SAMPLES) ** 0.5), 1)
-        solid = matte.alpha[::every, ::every] > 0.75
-        if np.count_nonzero(solid) < 8:
+        places, luma = _solid_places(frame, matte)
+        if len(places) < 8:
             return None
 
-        def sample(plane: Image, size: int = 1) -> Image:
-            picked: Image = plane[:: every * size, :: every * size][solid]
-            return picked
+        def sample(plane: Image) -> Image:
+            return plane.take(places)
 
         old = [
             cv2.accumulateProduct(matte.purity, pixel - nearby, nearby.copy())
@@ -61,10 +61,9 @@ class HairReader:
         )
         light = cv2.scaleAdd(shade, -min(y - darkest, 0.45 * y), light)
 
-        # Single bright strands raise a half-size pixel's mean, and would pull the median off.
-        fine = sample(frame.y[matte.box.scaled(2).slices], 2) - sample(matte.pixels[0])
-        seen = sample(light) + 0.7 * fine * sample(matte.purity)
-        shadow, median, shine = self._percentiles("light", seen, 0.07, 0.5, 0.94)
+        # Single strands are finer than the grid, and they shift the median.
+        seen = sample(light) + (luma - sample(matte.pixels[0])) * sample(matte.purity)
+        shadow, median, shine = self._percentiles("light", seen, 0.075, 0.5, 0.93)
         down, up = max(median - shadow, LEAST_SHADOW), max(shine - median, LEAST_SHINE)
         light = light - median
         tone = cv2.addWeighted(light, 1 / up, light.clip(max=0), 1 / down - 1 / up, 0)
@@ -77,7 +76,18 @@ class HairReader:
 
     def _own(self, ycbcr: list[float]) -> Lab:
         """Changes in steps, so that a palette made from it lasts."""
-        seen = ycbcr_to_lab(ycbcr)
-        if self.own_colour is None or np.abs(seen - self.own_colour).max() > 1:
-            self.own_colour = float(seen[0]), float(seen[1]), float(seen[2])
+        if self.own_colour is None or math.dist(ycbcr, self._own_ycbcr) > 2:
+            lightness, a, b = ycbcr_to_lab(ycbcr).tolist()
+            self.own_colour, self._own_ycbcr = (lightness, a, b), ycbcr
         return self.own_colour
+
+
+def _solid_places(frame: Frame, matte: Matte) -> tuple[Image, Image]:
+    """An even sample of solid hair: its places on the grid, and the frame's own luma there."""
+    grid, full = Box.of(matte.alpha), matte.box.scaled(2)
+    every = max(round(math.sqrt(grid.area / SAMPLES)), 1)
+    rows, columns = (every * index for index in np.nonzero(matte.alpha[::every, ::every] > 0.75))
+    y = full.y + ((rows + 0.5) * (full.height / grid.height)).astype(int)
+    x = full.x + ((columns + 0.5) * (full.width / grid.width)).astype(int)
+    in_frame = (y >= 0) & (y < frame.y.shape[0]) & (x >= 0) & (x < frame.y.shape[1])
+    return (rows * grid.width + columns)[in_frame], frame.y[y[in_frame], x[in_frame]]

@@ -13,6 +13,7 @@ DEEPEST, BRIGHTEST = -1.6, 2.4
 _MEDIAN = (0, 6, 17, 26, 36, 50, 66, 85, 100)
 _SHADOW = (0, 1, 4, 8, 14, 22, 36, 55, 72)
 _SHINE = (18, 27, 43, 58, 65, 78, 90, 97, 100)
+PEAK_CHROMA = 1.05  # Shadow and shine are both duller, so the middle must make up for them.
 
 
 def tones(shade: ArrayLike, tone: ArrayLike) -> Colours:
@@ -30,7 +31,7 @@ def tones(shade: ArrayLike, tone: ArrayLike) -> Colours:
     relative = (lightness + 6) / (median + 6)
     body = np.where(relative < 1, relative**0.45, relative**0.3)
     shine = ((lightness - median) / (102 - median)).clip(0, 1)
-    chroma = body * (1 - 0.85 * shine**2)
+    chroma = PEAK_CHROMA * body * (1 - 0.85 * shine**2)
     # Each further bounce absorbs more blue than red: shadows are warmer and lights more golden.
     warmth = shade[..., 2].clip(0, 25)
     a = (shade[..., 1] - 0.11 * warmth * tone.clip(-1.5, 1.2)) * chroma

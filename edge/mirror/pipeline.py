@@ -12,9 +12,9 @@ from edge.frame import Box, Frame, Image
 from edge.mirror.messages import View
 from edge.vision.finder import HairFinder
 from edge.vision.follower import HairFollower
+from edge.vision.hair import Hair
 from edge.vision.inference import Networks
 from edge.vision.matte import Matte, refine
-from edge.vision.tracking import Hair
 
 FRAMES_BETWEEN_GLANCES = 10
 
@@ -41,8 +41,8 @@ class Pipeline:
         if len(view.dyes) > 1:
             return self._side_by_side(frame, hair, view, scale)
         if scale < 1:
-            frame = frame.at_most(round(frame.y.size * scale**2))
-            hair = hair and hair.scaled(scale, frame.box)
+            hair = hair and hair.seen_in(frame.box, scale)
+            frame = frame.resized(frame.box.scaled(scale).size)
         (dye,) = view.dyes
         # With nothing to paint, a glance now and then is enough to estimate the starting level.
         if dye.changes_nothing and self._frames % FRAMES_BETWEEN_GLANCES:
@@ -62,8 +62,7 @@ class Pipeline:
         square = self._square_around(frame, hair)
         side = min(square.width, round(scale * min(frame.box.size) * (1.2 - 0.12 * len(view.dyes))))
         panel = frame.cropped(square).resized((side, side))
-        hair = hair and hair.within(square)
-        reading = self._read(panel, hair and hair.scaled(side / square.width, panel.box))
+        reading = self._read(panel, hair and hair.seen_in(square, side / square.width))
         panels = [paint(reading, dye) if reading else panel for dye in view.dyes]
         self._lap("recolour")
         return Frame(*map(cv2.hconcat, zip(*(panel.planes for panel in panels), strict=True)))

@@ -18,12 +18,12 @@ from edge.errors import UserError
 from edge.frame import Box, Frame, Image, crop
 from edge.mirror.messages import View
 from edge.mirror.pipeline import Pipeline
-from edge.vision.finder import HairFinder
+from edge.vision.finder import PHOTO_DETAIL, HairFinder
 from edge.vision.follower import settle
 from edge.vision.inference import Networks
 from edge.vision.matte import refine
 
-SEARCH_PIXELS = 1920 * 1080  # The hair is found at this size, and painted at the photo's own.
+SEARCH_PIXELS = 4_000_000  # The hair is found at this size, and painted at the photo's own.
 
 
 def render_files(sources: list[Path], out: Path, dye: Dye, networks: Networks, masks: bool) -> int:
@@ -48,15 +48,15 @@ def recolour_photo(networks: Networks, bgr: Image, dye: Dye) -> tuple[Image, Ima
     whole = Box.of(bgr)
     frame = Frame.from_bgr(crop(bgr, Box(0, 0, *(side + side % 2 for side in whole.size))))
     small = frame.at_most(SEARCH_PIXELS)
-    hair = settle(HairFinder(networks), small)
-    hair = hair and hair.scaled(frame.box.width / small.box.width, frame.box)
+    hair = settle(HairFinder(networks, detail=PHOTO_DETAIL), small)
+    hair = hair and hair.seen_in(small.box, frame.box.width / small.box.width)
     matte = hair and refine(frame, hair)
     reading = matte and HairReader().read(frame, matte)
     if reading is None:
         return bgr, np.zeros(bgr.shape[:2], np.uint8)
 
     # Only the change is carried over, so the photo keeps its full chroma resolution.
-    box = reading.matte.box
+    box = reading.matte.box.overlap(frame.box)
     before, after = (picture.cropped(box).to_bgr() for picture in (frame, paint(reading, dye)))
     area = box.scaled(2).overlap(whole)
     change = cv2.subtract(after, before, dtype=cv2.CV_16S)[: area.height, : area.width]

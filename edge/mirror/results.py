@@ -13,7 +13,7 @@ from edge.colour.reading import HairReader, Reading
 from edge.errors import RefusalError
 from edge.frame import Frame
 from edge.mirror.messages import FinishResult
-from edge.vision.finder import HairFinder
+from edge.vision.finder import PHOTO_DETAIL, HairFinder
 from edge.vision.follower import settle
 from edge.vision.inference import Networks
 from edge.vision.matte import refine
@@ -54,7 +54,7 @@ class Results:
 
     def _read(self, picture: bytes) -> Reading | None:
         frame = Frame.from_bgr(cv2.cvtColor(np.asarray(_decode(picture)), cv2.COLOR_RGB2BGR))
-        hair = settle(HairFinder(self._networks), frame)
+        hair = settle(HairFinder(self._networks, detail=PHOTO_DETAIL), frame)
         matte = hair and refine(frame, hair)
         return matte and HairReader().read(frame, matte)
 

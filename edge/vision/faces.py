@@ -33,6 +33,14 @@ class Face:
     def eye_distance(self) -> float:
         return math.dist(*self.eyes)
 
+    def radius(self, x: Image, y: Image, centre: Image, axes: tuple[float, float]) -> Image:
+        """1 on an ellipse that tilts with the face. `axes` is its half width and half length."""
+        (down_x, down_y), (centre_x, centre_y) = self.down.tolist(), centre.tolist()
+        x, y = x - centre_x, y - centre_y
+        across, along = x * down_y - y * down_x, x * down_x + y * down_y
+        radius: Image = cv2.magnitude(across / max(axes[0], 1), along / max(axes[1], 1))
+        return radius
+
     def within(self, view: Box, size: tuple[int, int]) -> "Face":
         """As it is in a crop of the frame, resized."""
         scale = size[0] / view.width

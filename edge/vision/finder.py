@@ -1,5 +1,6 @@
 """One pass of the models over a frame, folded into what earlier passes saw."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -9,18 +10,16 @@ from edge.frame import Box, Frame, Image, crop, ramp, resize
 from edge.vision.client import (
     LIKELY,
     SOLID,
-    SURE_FACE,
     Head,
     Regions,
     choose_client,
-    clients_hair,
     find_heads,
 )
 from edge.vision.faces import find_faces
+from edge.vision.hair import Hair
 from edge.vision.inference import HAIR_INPUT, PEOPLE_INPUT, Networks
 from edge.vision.lie import Lie, find_lie
-from edge.vision.matte import FAINT
-from edge.vision.tracking import Hair
+from edge.vision.ownership import clients_hair
 
 # Each pass views the head at another zoom (None: the whole frame) and every other one mirrors it.
 # Close views give the edge and wide ones find braids; a still sitter gets the average of all.
@@ -28,6 +27,10 @@ ZOOMS = (None, 1.25, 1.65, 1.3, 1.55)
 PASSES_TO_SETTLE = 8
 PASSES_TO_FORGET = 6
 MEMORY = 8.0  # Passes in a still sitter's average.
+FAINT = 0.04
+RIM, BODY = 0.04, (0.03, 0.05)  # In head sizes, and their square.
+# Pixels in the hair's maps. All work on a frame but the last step is in proportion to this.
+LIVE_DETAIL, PHOTO_DETAIL = 40_000, 1_000_000
 SMALLEST_SITTER = 0.09  # A face, as a share of the frame's short side.
 
 
@@ -38,8 +41,10 @@ class Sighting:
 
 
 class HairFinder:
-    def __init__(self, networks: Networks, client: Head | None = None) -> None:
-        self._networks = networks
+    def __init__(
+        self, networks: Networks, client: Head | None = None, detail: int = LIVE_DETAIL
+    ) -> None:
+        self._networks, self._detail = networks, detail
         self.client = client
         self._passes = 0
         self._evidence = 0.0
@@ -68,10 +73,12 @@ class HairFinder:
 
         others = [head for head in heads if head is not client]
         chance = clients_hair(frame, chance, regions, client, others)
-        trust = _trust(view, client)
+        trust = _trust(view, client, whole=view == frame.box)
         # A far view of a small head is good for finding it, and no more.
-        usable = known or trust > 0.25 or view != frame.box
-        hair = _gather(frame, self._fuse(chance, known, trust), client, known) if usable else None
+        usable = known or trust > 0.5 or view != frame.box
+        hair = (
+            self._gather(frame, self._fuse(chance, known, trust), client, known) if usable else None
+        )
         near = not self._missed and client.size > SMALLEST_SITTER * min(frame.box.size)
         return Sighting(hair, near or self._someone_sits(frame))
 
@@ -81,8 +88,10 @@ class HairFinder:
             return frame.box
         reach = client.size * (0.9 if known else 1.3)
         corners = [client.centre - reach, client.centre + reach]
-        if known:
-            x, y, width, height = Box.bounding(known.chance > LIKELY).moved(*known.box[:2])
+        if known and (likely := Box.bounding(known.chance > LIKELY)).area:
+            x, y, width, height = likely.scaled(known.box.width / known.grid[0]).moved(
+                *known.box[:2]
+            )
             corners += [np.array([x, y]), np.array([x + width, y + height])]
         low, high = np.min(corners, axis=0), np.max(corners, axis=0)
         side = max(zoom * max(high - low), 16)
@@ -103,12 +112,32 @@ class HairFinder:
         if known is None:
             return chance
         steady, changed = trust / self._evidence, 0.8 * trust
-        weight = steady + max(changed - steady, 0) * ramp(known.change, 3, 12)
-        weight = resize(weight, known.box.size)
-        whole = Box.of(chance).relative_to(known.box)
-        old = crop(known.chance, whole, fill=0)
-        fused: Image = old + crop(weight, whole) * (chance - old)
+        weight = steady + max(changed - steady, 0) * ramp(cv2.blur(known.change, (7, 7)), 3, 12)
+        old = known.laid_over(known.chance, Box.of(chance), fill=0)
+        fused: Image = old + known.laid_over(weight, Box.of(chance)) * (chance - old)
         return fused
+
+    def _gather(self, frame: Frame, chance: Image, client: Head, known: Hair | None) -> Hair | None:
+        extent = Box.bounding(chance > FAINT)
+        if not extent.area:
+            return None
+        # The model outlines a bald head with a thin rim. Hair has a solid body.
+        rim = np.ones((round(RIM * client.size) + 1,) * 2, np.uint8)
+        body = cv2.countNonZero(cv2.erode((chance[extent.slices] > 0.4).view(np.uint8), rim))
+        strength = float(np.interp(body / client.size**2, BODY, (0, 1)))
+
+        # Hair that the frame cuts off goes on beyond it, ready to move into view.
+        box = extent.grown(round(0.09 * client.size) + 2)
+        grid = box.scaled(min(1, math.sqrt(self._detail / box.area))).size
+        chance = np.ascontiguousarray(resize(crop(chance, box), grid))
+        if known is None:
+            return Hair(box, chance, find_lie(frame, box, chance, client), client, strength)
+        lie = [resize(known.laid_over(values, box), grid) for values in known.lie]
+        if not self.settled or self._passes % 2:
+            # Highlights stay in their locks: the carried pattern gives way to a fresh one slowly.
+            fresh = find_lie(frame, box, chance, client)
+            lie = [cv2.addWeighted(a, 0.7, b, 0.3, 0) for a, b in zip(lie, fresh, strict=True)]
+        return Hair(box, chance, Lie(*lie), client, strength)
 
     def _someone_sits(self, frame: Frame) -> bool:
         """For a client with neither face nor hair in view: bald and turned away, or in a towel."""
@@ -117,25 +146,8 @@ class HairFinder:
         return bool(np.mean(chair > 0.9) > 0.2)
 
 
-def _trust(view: Box, client: Head) -> float:
+def _trust(view: Box, client: Head, *, whole: bool) -> float:
     """The model errs more, the smaller the head is in its input."""
     # Without a clear face the size is a guess from the hair, and braids make it far too small.
-    least = 0.08 if client.face and client.face.score > SURE_FACE else 0.6
-    return float(np.interp(client.size / max(view.size), (0.12, 0.26), (least, 1)))
-
-
-def _gather(frame: Frame, chance: Image, client: Head, known: Hair | None) -> Hair | None:
-    extent = Box.bounding(chance > FAINT)
-    if not extent.area:
-        return None
-    box = extent.grown(round(0.15 * client.size) + 2).overlap(Box.of(chance))
-    chance = chance[box.slices].copy()
-    # The model outlines a bald head with a thin rim. Hair has a solid body.
-    body = np.count_nonzero(chance > SOLID) / client.size**2
-    strength = float(np.clip((body - 0.045) / 0.025, 0, 1))
-    lie = find_lie(frame, box, chance, client)
-    if known:
-        # Highlights stay in their locks: the carried pattern gives way to the fresh one slowly.
-        carried = (crop(values, box.relative_to(known.box)) for values in known.lie)
-        lie = Lie(*(cv2.addWeighted(a, 0.8, b, 0.2, 0) for a, b in zip(carried, lie, strict=True)))
-    return Hair(box, chance, lie, client, strength)
+    least, most = (0.08, 0.3 if whole else 1) if client.clear_face else (0.6, 1)
+    return float(np.interp(client.size / max(view.size), (0.12, 0.28), (least, most)))

@@ -7,11 +7,12 @@ import numpy as np
 
 from edge.frame import Frame, Image
 from edge.vision.finder import HairFinder, Sighting
-from edge.vision.tracking import Hair, Track
+from edge.vision.hair import Hair
+from edge.vision.tracking import Track
 
 # Seconds between passes, by how badly the tracked picture fits (mean grey levels).
-MISMATCH = (2.5, 5.0, 12.0)
-INTERVAL = (1.0, 0.33, 0.13)
+MISMATCH = (1.5, 4.0, 12.0)
+INTERVAL = (1.0, 0.4, 0.15)
 INTERVAL_UNSETTLED = 0.05
 INTERVAL_WITHOUT_HAIR = 0.33
 

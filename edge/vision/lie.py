@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from edge.frame import Box, Frame, Image, pull, resize
+from edge.frame import Box, Frame, Image, crop, pull, resize
 from edge.vision.client import Head
 
 GRID_AREA = 160 * 160
@@ -35,20 +35,21 @@ def find_lie(frame: Frame, box: Box, chance: Image, head: Head) -> Lie:
 
     from_scalp = (cv2.magnitude(x, y + 0.05) - 0.5).clip(0)
     length = 0.6 * from_scalp + 0.4 * cv2.magnitude(x, y + 0.55)
-    shortest, longest = np.percentile(length[hair][::4], (1, 96)).tolist()
+    ranked = np.sort(length[hair][::4])
+    shortest, longest = (float(ranked[int(share * len(ranked))]) for share in (0.01, 0.96))
     length = (length - shortest) / max(longest - shortest, 0.2)
 
     places = cv2.merge([x, y]).astype(np.float32) * LOCKS_PER_HEAD + 64
     noise = cv2.remap(_NOISE, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
     stride = 0.022 * head.size / step
-    locks = _comb(noise, _direction(resize(frame.y[box.scaled(2).slices], size), x, y), stride)
+    locks = _comb(noise, _direction(resize(crop(frame.half_y, box), size), x, y), stride)
     # Locks meet at the parting, which would make one broad patch of them there.
     locks -= cv2.blur(locks, (11, 11))
     locks /= np.sqrt(cv2.blur(locks * locks, (21, 21)).clip(1e-3))
 
     # Below the cheekbones, the locks that frame the face hang straight down.
     from_face = cv2.magnitude(x, np.minimum(y - 0.1, 0.15 * (y - 0.1)) * 0.85) - 0.48
-    return Lie(*(cv2.resize(values, box.size) for values in (length, locks, from_face)))
+    return Lie(*(cv2.resize(values, Box.of(chance).size) for values in (length, locks, from_face)))
 
 
 def _direction(luma: Image, x: Image, y: Image) -> Image:

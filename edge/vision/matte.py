@@ -10,20 +10,20 @@ from typing import final
 import cv2
 import numpy as np
 
-from edge.frame import Box, Frame, Image, ramp, resize
+from edge.frame import Box, Frame, Image, crop, ramp, resize
+from edge.vision.hair import Hair
 from edge.vision.lie import Lie
-from edge.vision.tracking import Hair
 
-FAINT = 0.04
 CELLS_PER_HEAD = 16
-CHANNEL_WEIGHTS = np.array([1, 4, 4], np.float32)  # Shading changes luma far more than chroma.
+CHANNEL_WEIGHTS = 1, 4, 4  # Shading changes luma far more than chroma.
 ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
+_LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
 
 
 @final
 @dataclass(frozen=True, repr=False)
 class Matte:
-    """All maps cover `box`, as floats."""
+    """Maps of floats that cover `box`, on the hair's grid."""
 
     box: Box
     alpha: Image
@@ -39,62 +39,76 @@ class Matte:
     luma_slope: Image
     """How alpha changes with Y at the edge."""
 
+    @property
+    def coarseness(self) -> float:
+        return self.box.width / Box.of(self.alpha).width
+
     def as_mask(self, frame: Frame) -> Image:
         """8 bits, at the frame's full size."""
-        mask = np.zeros_like(frame.y)
         full = self.box.scaled(2)
-        mask[full.slices] = cv2.convertScaleAbs(cv2.resize(self.alpha, full.size), alpha=255)
-        return mask
+        mask = cv2.resize(cv2.convertScaleAbs(self.alpha, alpha=255), full.size)
+        return crop(mask, Box.of(frame.y).relative_to(full), fill=0)
 
 
 def refine(frame: Frame, hair: Hair) -> Matte | None:
-    extent = Box.bounding(hair.chance > FAINT)
-    if not extent.area or not hair.strength:
+    if not hair.strength or not hair.box.overlap(frame.box).area:
         return None
-    extent = extent.grown(round(0.08 * hair.head.size) + 1).overlap(Box.of(hair.chance))
-    box, chance = extent.moved(*hair.box[:2]), hair.chance[extent.slices]
-    pixels = [plane[box.slices].astype(np.float32) for plane in (frame.half_y, frame.cb, frame.cr)]
+    chance, size = hair.chance, hair.grid
+    planes = frame.half_y, frame.cb, frame.cr
+    pixels = [resize(crop(plane, hair.box), size).astype(np.float32) for plane in planes]
 
-    cell = max(hair.head.size / CELLS_PER_HEAD, 2)
-    grid = max(round(box.width / cell), 1), max(round(box.height / cell), 1)
-    solid, clear = ramp(chance, 0.5, 0.9), ramp(chance, 0.2, 0.02)
+    cell = max(hair.head.size / CELLS_PER_HEAD * size[0] / hair.box.width, 2)
+    cells = max(round(size[0] / cell), 1), max(round(size[1] / cell), 1)
     band = 2 * round(0.6 * cell) + 1
-    deep = ramp(cv2.blur(solid, (band, band)), 0.6, 0.98)
-    hair_colour = _colour_nearby(pixels, deep * deep + 0.01 * solid, grid)
-    background = _colour_nearby(pixels, clear, grid)
+    solid = ramp(chance, 0.45, 0.87)
+    depth = ramp(cv2.blur(solid, (band, band)), 0.6, 0.98)
+    core = depth * depth
+    hair_colour = _colour_nearby(pixels, cv2.scaleAdd(solid, 0.01, core), cells)
+    background = _colour_nearby(pixels, ramp(chance, 0.2, 0.02), cells)
 
-    difference = hair_colour - background
-    scale = 1 / (ALIKE + difference**2 @ CHANNEL_WEIGHTS)
-    slopes = difference * CHANNEL_WEIGHTS * scale[..., None]
-    offset = -(slopes * background).sum(axis=2)
+    # On the coarse cells: alpha as a linear function of a pixel's colour and the model's guess.
+    apart = [ours - theirs for ours, theirs in zip(hair_colour, background, strict=True)]
+    scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)))
+    slopes = [w * d * scale for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)]
+    offset = -sum(slope * colour for slope, colour in zip(slopes, background, strict=True))
+    doubt = np.asarray(ALIKE * scale)
 
     def spread(coarse: Image) -> Image:
-        return cv2.resize(coarse, box.size)
+        return cv2.resize(coarse, size)
 
-    slope_maps = [spread(slope) for slope in cv2.split(slopes)]
-    alpha, doubt = spread(offset), spread(ALIKE * scale)
-    cv2.accumulateProduct(doubt, ramp(chance, 0.2, 0.55), alpha)
-    for slope, plane in zip(slope_maps, pixels, strict=True):
-        cv2.accumulateProduct(slope, plane, alpha)
+    slopes = [spread(slope) for slope in slopes]
+    share = cv2.accumulateProduct(
+        spread(doubt), ramp(chance, 0.17, 0.52), spread(np.asarray(offset))
+    )
+    for slope, plane in zip(slopes, pixels, strict=True):
+        cv2.accumulateProduct(slope, plane, share)
+
     # The dead zones keep noise off the background and let solid hair take the full colour.
-    purity = cv2.max(ramp(alpha, 0.7, 1), deep * deep)
-    alpha = ramp(alpha, 0.06, 0.94)
+    alpha = ramp(share, 0.06, 0.94)
     # Against a very different background, a faint hint from the model is enough for a stray lock.
-    alpha *= ramp(chance * (1 + 5 * ramp(doubt, 0.1, 0.03)), 0.14, 0.42)
+    # A broad faint patch is something else, such as dark clothes.
+    hints = resize(chance, cells)
+    thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + 0.01)
+    alpha *= ramp(
+        chance * spread(1 + 6 * ramp(thin, 0.3, 0.7) * ramp(doubt, 0.1, 0.03)), 0.16, 0.44
+    )
     # Colour may thin out sure hair only at its edge, and only where the contrast is strong.
-    sure = cv2.max(deep * deep, ramp(doubt, 0.05, 0.16))
-    alpha = cv2.max(alpha, solid * (0.55 + 0.45 * sure))
+    sure = cv2.max(0.55 + 0.45 * core, spread(0.55 + 0.45 * ramp(doubt, 0.05, 0.16)))
+    alpha = np.maximum(alpha, solid * sure)
     if hair.strength < 1:
-        alpha = alpha * hair.strength
-    nearby_hair = [spread(channel) for channel in cv2.split(hair_colour)]
-    lie = Lie(*(values[extent.slices] for values in hair.lie))
-    return Matte(box, alpha, purity * alpha, deep, pixels, nearby_hair, lie, slope_maps[0])
+        alpha *= hair.strength
+    purity = cv2.max(ramp(share, 0.7, 1), core) * alpha
+    nearby_hair = [spread(channel) for channel in hair_colour]
+    return Matte(hair.box, alpha, purity, depth, pixels, nearby_hair, hair.lie, slopes[0])
 
 
-def _colour_nearby(pixels: list[Image], weight: Image, grid: tuple[int, int]) -> Image:
+def _colour_nearby(pixels: list[Image], weight: Image, cells: tuple[int, int]) -> list[Image]:
     """The weighted local mean on a coarse grid, reaching further where nothing is close."""
-    sums = cv2.merge([resize(plane, grid) for plane in (*(p * weight for p in pixels), weight)])
+    sums = cv2.merge([resize(plane, cells) for plane in (*(p * weight for p in pixels), weight)])
     near = cv2.GaussianBlur(sums, (5, 5), 0)
-    near += 0.02 * cv2.blur(near, (9, 9)) + np.array(cv2.mean(sums), np.float32) * 1e-3
-    colour: Image = near[..., :3] / (near[..., 3:] + 1e-9)
-    return colour
+    near = cv2.scaleAdd(cv2.blur(near, (9, 9)), 0.02, near)
+    *totals, weights = (
+        channel + 1e-3 * overall + 1e-9
+        for channel, overall in zip(cv2.split(near), cv2.mean(sums), strict=True)
+    )
+    return [total / weights for total in totals]

@@ -9,9 +9,9 @@ import numpy as np
 
 from edge.errors import RefusalError
 from edge.frame import Box, Frame, Image, crop, ramp, resize
-from edge.vision.client import SURE_FACE, Head
+from edge.vision.client import Head
 from edge.vision.faces import Face, find_faces
-from edge.vision.finder import HairFinder
+from edge.vision.finder import PHOTO_DETAIL, HairFinder
 from edge.vision.inference import PEOPLE_INPUT, Networks
 from edge.vision.matte import refine
 
@@ -20,16 +20,17 @@ GROUND = 214, 126, 130  # A warm light grey, as Y, Cb and Cr.
 SMALLEST_FACE = 28
 FRONTAL = 0.24  # The gap between the eyes, as a share of the face; about 0.4 head-on.
 PASSES = 3
+_X, _Y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in SIZE), sparse=True)
 
 
 def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Frame:
     """`client` is where the mirror has been following them, if it has."""
-    finder = HairFinder(networks, client)
+    finder = HairFinder(networks, client, PHOTO_DETAIL)
     hair = None
     for _ in range(PASSES):
         hair = finder.find(frame, hair).hair
-    face = finder.client and finder.client.face
-    if face is None or face.score < SURE_FACE or face.eye_distance < FRONTAL * face.size:
+    face = finder.client and finder.client.clear_face
+    if face is None or face.eye_distance < FRONTAL * face.size:
         raise RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
     if face.size < SMALLEST_FACE:
         raise RefusalError("too_far", "The face is too small. Come closer and try again.")
@@ -39,8 +40,8 @@ def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Fram
     close_up = frame.cropped(view).resized(SIZE)
     seen = resize(crop(np.ones(frame.cb.shape, np.float32), view, fill=0), SIZE)
     own_hair = np.zeros_like(seen)
-    if matte:
-        own_hair = resize(crop(matte.alpha, view.relative_to(matte.box), fill=0), SIZE)
+    if hair and matte:
+        own_hair = resize(hair.laid_over(matte.alpha, view, fill=0), SIZE)
 
     face = face.within(view, SIZE)
     person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
@@ -65,24 +66,17 @@ def _framing(frame: Frame, face: Face) -> Box:
     return view.moved(0, min(frame.box.height - view.y - view.height, 0))
 
 
-def _face_units(face: Face) -> tuple[Image, Image]:
-    rows, columns = np.ogrid[: SIZE[1], : SIZE[0]]
-    x, y = (columns - face.centre[0]) / face.size, (rows - face.centre[1]) / face.size
-    return x.astype(np.float32), y.astype(np.float32)
-
-
 def _ellipse(face: Face, drop: float, width: float, length: float) -> Image:
-    x, y = _face_units(face)
-    down_x, down_y = face.down.tolist()
-    along, across = x * down_x + y * down_y - drop, x * down_y - y * down_x
-    return ramp(cv2.magnitude(along / length, across / width), 1.03, 0.97)
+    """In face sizes."""
+    centre = face.centre + drop * face.size * face.down
+    return ramp(face.radius(_X, _Y, centre, (width * face.size, length * face.size)), 1.03, 0.97)
 
 
 def _outline(face: Face) -> Image:
     """The most that one person's head, neck and shoulders can cover."""
-    x, y = _face_units(face)
+    x, y = (_X - face.centre[0]) / face.size, (_Y - face.centre[1]) / face.size
     collar = np.interp(np.abs(x), (0, 0.4, 0.46, 1.1, 1.5), (0, 0.1, 0.48, 0.72, 1.1))
-    body = ramp(y - collar.astype(np.float32), -0.02, 0.02)
+    body = ramp((y - collar).astype(np.float32), -0.02, 0.02)
     outline: Image = np.maximum(_ellipse(face, drop=-0.12, width=0.61, length=0.8), body)
     return outline
 

@@ -1,0 +1,110 @@
+"""Which of the hair that the model sees grows on the client's head."""
+
+import cv2
+import numpy as np
+
+from edge.frame import Box, Frame, Image, ramp, resize
+from edge.vision.client import Head, Regions
+from edge.vision.faces import Face
+
+# Soft ellipses: how far below the mouth and how long, in face sizes; how wide, in eye gaps.
+_EYES = -0.42, 0.3, 1.1
+_CHEEKS = -0.15, 0.15, 0.6
+_CHIN = 0.08, 0.16, 0.45
+_BEARD = 0.12, 0.48, 1.0
+
+
+def clients_hair(
+    frame: Frame, chance: Image, regions: Regions, client: Head, others: list[Head]
+) -> Image:
+    """The chance of hair, less other people's hair, look-alikes in the room, skin and a beard."""
+    face = client.clear_face
+    theirs = _regions_of(client, regions)
+    own = theirs[regions.labels]
+    rivals = [other for other in others if other.face and regions.near(other, 0.9)[theirs].any()]
+    if rivals:
+        own &= _clients_side(frame, regions, client, rivals)
+
+    keep = np.where(own, 1, _wisps(regions, client, own)).astype(np.float32)
+    if face:
+        # Brows, glasses, stubble and hands pass for faint hair. A lock across them is sure hair.
+        features = np.maximum(_on_face(face, regions, *_EYES), _on_face(face, regions, *_BEARD))
+        keep *= 1 - features * ramp(regions.chance, 0.95, 0.7)
+        keep *= 1 - _like_skin(frame, regions, face, own) * ramp(regions.chance, 0.85, 0.6)
+        chin = _on_face(face, regions, *_CHIN)
+        if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
+            keep *= 1 - _on_face(face, regions, *_BEARD)
+    kept: Image = chance * resize(keep, frame.box.size)
+    return kept
+
+
+def _regions_of(client: Head, regions: Regions) -> Image:
+    """Those on the head, and those that hang below it."""
+    across = np.abs(regions.x - client.centre[0]) / client.size
+    below = (regions.y - client.centre[1]) / client.size
+    hanging = regions.cells((across < 1.6 + 0.15 * below) & (below > -0.3)) > 0.6 * regions.areas
+    on_head = regions.near(client, 0.9) > 0
+    if face := client.clear_face:
+        # A dark collar lies across the body, and a beard within the face.
+        on_head = regions.cells((client.distance(regions.x, regions.y) < 0.9) & (below < 0.5)) > 0
+        hanging &= regions.widths < regions.heights
+        beard = regions.cells(_on_face(face, regions, *_BEARD) > 0) > 0.7 * regions.areas
+        return np.asarray((on_head | hanging) & ~beard)
+    return np.asarray(on_head | hanging | (regions.near(client, 1.4) > 0.5 * regions.areas))
+
+
+def _wisps(regions: Regions, client: Head, own: Image) -> Image:
+    """Hints too faint to be a region count beside the client's hair, or as thin locks below it."""
+    reach = np.ones((2 * round(0.12 * client.size / regions.step) + 3,) * 2, np.uint8)
+    beside = cv2.blur(cv2.dilate(own.astype(np.float32), reach), (3, 3))
+    thin = cv2.morphologyEx(regions.chance, cv2.MORPH_TOPHAT, reach) / (regions.chance + 0.01)
+    across = np.abs(regions.x - client.centre[0]) / client.size
+    below = (regions.y - client.centre[1]) / client.size
+    under = ramp(across, 1.1, 0.9) * ramp(np.abs(below - 1), 1.2, 0.9)
+    foreign = cv2.dilate(((regions.labels > 0) & ~own).view(np.uint8), np.ones((3, 3)))
+    wisps: Image = np.maximum(beside, under * thin) * (1 - foreign)
+    return wisps
+
+
+def _on_face(face: Face, regions: Regions, drop: float, length: float, width: float) -> Image:
+    centre = face.mouth + drop * face.size * face.down
+    axes = width * face.eye_distance, length * face.size
+    return ramp(face.radius(regions.x, regions.y, centre, axes), 1.05, 0.85)
+
+
+def _like_skin(frame: Frame, regions: Regions, face: Face, own: Image) -> Image:
+    """1 where the colour is the face's rather than the hair's: an ear, or a hand in the hair."""
+    cheeks = _on_face(face, regions, *_CHEEKS) > 0.5
+    hair = own & (regions.chance > 0.9)
+    if not cheeks.any() or not hair.any():
+        return np.zeros_like(regions.chance)
+    grid = Box.of(own).size
+    y, cb, cr = (resize(p, grid).astype(np.float32) for p in (frame.half_y, frame.cb, frame.cr))
+    planes = 0.12 * y, cb, cr  # Shade changes luma, so it counts less.
+
+    def distance_to(sample: Image) -> Image:
+        return np.asarray(np.sqrt(sum((plane - plane[sample].mean()) ** 2 for plane in planes)))
+
+    from_skin = distance_to(cheeks)
+    return ramp(from_skin, 14, 9) * ramp(distance_to(hair) - from_skin, -1, 2)
+
+
+def _clients_side(frame: Frame, regions: Regions, client: Head, rivals: list[Head]) -> Image:
+    """Where two heads of hair touch, part them along the strongest edge between them."""
+
+    def distance(head: Head) -> Image:
+        # Hair hangs, so a point below a head is nearer to it than one beside it.
+        drop = regions.y - head.centre[1]
+        return head.distance(regions.x, head.centre[1] + np.where(drop > 0, 0.6 * drop, drop))
+
+    lead = np.minimum.reduce([distance(rival) for rival in rivals]) - distance(client)
+    hair = regions.labels > 0
+    # The client sits in front, so the doubtful band lies more on the rival's side.
+    theirs = hair & (lead < -0.55)
+    for face in filter(None, (rival.face for rival in rivals)):
+        theirs &= _on_face(face, regions, *_BEARD) == 0  # Hair across a mouth is in front of it.
+    seeds = np.select([hair & (lead > 0.45), theirs], [1, 2]).astype(np.int32)
+    picture = frame.to_rgb(Box.of(seeds).size)
+    picture[~hair] = 0, 255, 0  # A colour unlike any hair keeps the flood within it.
+    sides = cv2.watershed(np.pad(picture, ((1, 1), (1, 1), (0, 0))), np.pad(seeds, 1))
+    return np.asarray(sides[1:-1, 1:-1] == 1)
