@@ -35,12 +35,11 @@ class Permit:
         self._portrait: bytes | None = offer.portrait
         self._when_revoked: list[Callable[[Ending], None]] = []
 
-    @property
-    def live(self) -> bool:
-        return self._portrait is not None
+    def check(self) -> None:
+        """Ask again after every wait: the answer can change."""
+        self.portrait()
 
     def portrait(self) -> bytes:
-        """Ask again after every wait: the answer can change."""
         if self._portrait is None:
             raise NoConsentError
         return self._portrait
@@ -51,26 +50,30 @@ class Permit:
     def revoke(self, ending: Ending = "page") -> None:
         self._portrait = None
         while self._when_revoked:
-            self._when_revoked.pop()(ending)
+            self._when_revoked.pop(0)(ending)
 
 
 class Consent:
-    """Holds nothing, or one offer, or one permit."""
+    """Holds nothing, or the ticket for a portrait being taken, or one offer, or one permit."""
 
     def __init__(self) -> None:
+        self.ticket: object | None = None
         self.offer: Offer | None = None
         self.permit: Permit | None = None
-        self._turn = 0
 
-    def await_portrait(self) -> int:
-        """A new portrait needs new consent. Returns the turn that `show` asks for."""
+    def await_portrait(self) -> object:
+        """A new portrait needs new consent."""
         self.withdraw("retake")
-        return self._turn
+        self.ticket = object()
+        return self.ticket
 
-    def show(self, turn: int, portrait: bytes, now: float) -> Offer:
-        if turn != self._turn:  # The client backed out, or left, while it was being taken.
+    def stop_waiting(self, ticket: object) -> None:
+        if ticket is not self.ticket:  # The client backed out, or left, while it was being taken.
             raise StaleOfferError
-        self._turn += 1
+        self.ticket = None
+
+    def show(self, ticket: object, portrait: bytes, now: float) -> Offer:
+        self.stop_waiting(ticket)
         self.offer = Offer(portrait, expires_at=now + OFFER_SECONDS)
         return self.offer
 
@@ -86,8 +89,8 @@ class Consent:
             self.offer = None
 
     def withdraw(self, ending: Ending) -> None:
-        permit, self.offer, self.permit = self.permit, None, None
-        self._turn += 1
+        permit = self.permit
+        self.ticket = self.offer = self.permit = None
         if permit:
             permit.revoke(ending)
 

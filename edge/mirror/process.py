@@ -6,10 +6,12 @@ import pickle
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 
 from edge.mirror.messages import Command, Report
 
 _LENGTH_BYTES = 4  # The framing of multiprocessing.connection, which the worker uses.
+SECONDS_TO_DIE = 1.0
 WORKER_ENVIRONMENT = {
     # Every frame needs the same large buffers. Handing them back to the kernel costs page faults.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
@@ -41,8 +43,14 @@ class WorkerProcess:
             self._writer.write(len(message).to_bytes(_LENGTH_BYTES) + message)
 
     async def receive(self) -> Report:
-        length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
-        report: Report = pickle.loads(await self._reader.readexactly(length))
+        """Raises EOFError once the worker is gone."""
+        try:
+            length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
+            report: Report = pickle.loads(await self._reader.readexactly(length))
+        except OSError as error:
+            # The reader keeps this error, whose traceback would keep the last picture alive.
+            error.__traceback__ = None
+            raise EOFError from None
         return report
 
     def kill(self) -> None:
@@ -52,4 +60,6 @@ class WorkerProcess:
     async def close(self) -> None:
         self.kill()
         self._writer.transport.abort()
-        await asyncio.to_thread(self._process.wait)
+        # A driver can hold a killed process in the kernel. Popen reaps it later.
+        with suppress(subprocess.TimeoutExpired):
+            await asyncio.to_thread(self._process.wait, SECONDS_TO_DIE)

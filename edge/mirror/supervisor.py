@@ -20,7 +20,11 @@ SECONDS_TO_OPEN = 8.0
 SECONDS_BETWEEN_FRAMES = 2.0
 SECONDS_FOR_A_JOB = 20.0
 BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
+FRAMES_TO_FORGIVE = 30
 FAILED_STARTS_WHILE_HEALTHY = 3
+MOST_JOBS = 16
+
+_NO_ANSWER = "no_camera", "The mirror is not answering. Try again."
 
 
 class Supervisor:
@@ -35,8 +39,9 @@ class Supervisor:
         self._view: messages.View | None = None
         self._deadline: asyncio.Timeout | None = None
         self._jobs: dict[int, asyncio.Future[messages.JobDone]] = {}
+        self._unsent: dict[int, messages.Job] = {}
         self._numbers = itertools.count()
-        self._faults = self._failed_starts = 0
+        self._faults = self._failed_starts = self._frames_at_start = 0
         self._started = asyncio.Event()
 
     @property
@@ -59,28 +64,33 @@ class Supervisor:
     def close_camera(self) -> None:
         if self._view is not None:
             self._view, self._faults = None, 0
+            self._drop_jobs()
             self._retire()
             self._set_camera("closed")
 
     def forget_results(self) -> None:
+        self._drop_jobs()
         if self._worker:
             self._worker.send(messages.ForgetResults())
 
     async def do(self, task: messages.TakePortrait | messages.FinishResult) -> bytes:
+        """The job waits out a fault, but never meets the next chair session's worker."""
+        if self._view is None:
+            raise RefusalError(*_NO_ANSWER)
+        if len(self._jobs) >= MOST_JOBS:
+            raise RefusalError("too_many", f"{MOST_JOBS} pictures are under way. Wait for one.")
         number = next(self._numbers)
+        self._jobs[number] = asyncio.get_running_loop().create_future()
+        self._unsent[number] = messages.Job(number, task)
+        self._send_jobs()
         try:
             async with asyncio.timeout(SECONDS_FOR_A_JOB):
-                while self.camera in ("starting", "recovering"):
-                    await self.frames.wait()
-                if self._worker is None:
-                    raise TimeoutError
-                self._jobs[number] = asyncio.get_running_loop().create_future()
-                self._worker.send(messages.Job(number, task))
                 done = await self._jobs[number]
         except TimeoutError:
-            raise RefusalError("no_camera", "The mirror is not answering. Try again.") from None
+            raise RefusalError(*_NO_ANSWER) from None
         finally:
-            self._jobs.pop(number, None)
+            del self._jobs[number]
+            self._unsent.pop(number, None)
         if done.refusal:
             raise RefusalError(*done.refusal)
         return done.picture
@@ -88,43 +98,55 @@ class Supervisor:
     async def run(self) -> None:
         """Raises UserError if the first worker cannot start. Later ones are tried without end."""
         while True:
-            worker, self._first = self._first or WorkerProcess(), None
-            await worker.connect()
             try:
-                await self._attend(worker)
-            except (EOFError, OSError) as error:
+                await self._run_one_worker()
+            except (EOFError, OSError):
                 if not self._started.is_set():
                     raise UserError("The frame worker died while starting.") from None
-                if self._worker or self._failed_starts:
-                    self._fault(
-                        "worker_silent" if isinstance(error, TimeoutError) else "worker_died"
-                    )
-            finally:
-                self._retire()
-                await worker.close()
+                log.warning("worker_not_started")
+                self._failed_starts += 1
+                self._count_fault()
             await asyncio.sleep(BACK_OFF_SECONDS[min(self._faults, len(BACK_OFF_SECONDS) - 1)])
 
-    async def _attend(self, worker: WorkerProcess) -> None:
-        self._failed_starts += 1
-        worker.send(self._setup)
-        async with asyncio.timeout(SECONDS_TO_START) as deadline:
-            first = await worker.receive()
+    async def _run_one_worker(self) -> None:
+        """Raises only if it does not start."""
+        worker, self._first = self._first or WorkerProcess(), None
+        await worker.connect()
+        try:
+            worker.send(self._setup)
+            async with asyncio.timeout(SECONDS_TO_START):
+                first = await worker.receive()
             if isinstance(first, messages.Unfit):
                 raise ChildProcessError if self._started.is_set() else UserError(first.message)
-            self._worker, self._deadline, self._failed_starts = worker, deadline, 0
-            self._started.set()
-            self._expect_report(SECONDS_TO_OPEN if self._view else None)
-            if self._view:
-                worker.send(self._view)
-            # Frames still in the socket when a session ends must not reach the next client.
-            while (report := await worker.receive()) and self._worker is worker:
-                self._take(report)
+            await self._attend(worker)
+        finally:
+            self._retire()
+            await worker.close()
+
+    async def _attend(self, worker: WorkerProcess) -> None:
+        self._worker, self._failed_starts, self._frames_at_start = worker, 0, self.frame_count
+        self._started.set()
+        try:
+            async with asyncio.timeout(None) as self._deadline:
+                if self._view:
+                    self._expect_report(SECONDS_TO_OPEN)
+                    worker.send(self._view)
+                # Frames still in the socket when a session ends must not reach the next client.
+                while (report := await worker.receive()) and self._worker is worker:
+                    self._take(report)
+        except (EOFError, TimeoutError) as error:
+            if self._worker is worker:  # Otherwise its session ended, and we killed it.
+                log.warning("worker_silent" if isinstance(error, TimeoutError) else "worker_died")
+                self._count_fault()
 
     def _take(self, report: messages.Report) -> None:
         match report:
             case messages.Shown():
-                self.latest, self._faults = report, 0
+                self.latest = report
                 self.frame_count += 1
+                # Not at the first frame, or a worker that dies at its second would never back off.
+                if self.frame_count - self._frames_at_start >= FRAMES_TO_FORGIVE:
+                    self._faults = 0
                 self._expect_report(SECONDS_BETWEEN_FRAMES)
                 self._set_camera("live")
                 self.frames.beat()
@@ -138,8 +160,20 @@ class Supervisor:
             case messages.Crashed(code):
                 log.error("worker_crashed reason=%s", code)
 
-    def _fault(self, code: str) -> None:
-        log.warning(code)
+    def _send_jobs(self) -> None:
+        while self._unsent and self._worker and self.camera in ("live", "missing"):
+            self._worker.send(self._unsent.pop(min(self._unsent)))
+
+    def _drop_jobs(self) -> None:
+        self._unsent.clear()
+        self._refuse_sent_jobs()
+
+    def _refuse_sent_jobs(self) -> None:
+        for number, job in self._jobs.items():
+            if number not in self._unsent and not job.done():
+                job.set_result(messages.JobDone(number, refusal=_NO_ANSWER))
+
+    def _count_fault(self) -> None:
         self._faults += 1
         if self._view:
             self._set_camera("recovering")
@@ -148,19 +182,17 @@ class Supervisor:
         if self._worker:
             self._worker.kill()
         self._worker = self._deadline = None
-        for job in self._jobs.values():
-            if not job.done():
-                job.set_exception(TimeoutError())
+        self._refuse_sent_jobs()
 
-    def _expect_report(self, seconds: float | None) -> None:
+    def _expect_report(self, seconds: float) -> None:
         if self._deadline and not self._deadline.expired():
-            now = asyncio.get_running_loop().time()
-            self._deadline.reschedule(None if seconds is None else now + seconds)
+            self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
 
     def _set_camera(self, state: CameraState) -> None:
         if state != self.camera:
             self.camera = state
             if state != "live":
                 self.latest = None
+            self._send_jobs()
             self.frames.beat()
             self.on_change()

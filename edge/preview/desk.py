@@ -11,7 +11,7 @@ from edge.preview.tally import Tally
 
 GALLERY_SIZE = 8
 MOST_OPEN = 4
-DOUBLE_TAP_SECONDS = 1.0
+DOUBLE_TAP_SECONDS = 0.5
 
 
 class Desk:
@@ -35,8 +35,8 @@ class Desk:
     def request(self, wish: Wish, now: float) -> Preview:
         gate = self._open_gate()
         for earlier in self.previews:
-            just_made = earlier.status == "done" and now - earlier.asked_at < DOUBLE_TAP_SECONDS
-            if earlier.wish == wish and (earlier.open or just_made):
+            just_asked = now - earlier.asked_at < DOUBLE_TAP_SECONDS
+            if earlier.wish == wish and (earlier.open or just_asked):
                 return earlier
         if sum(preview.open for preview in self.previews) >= MOST_OPEN:
             raise RefusalError("too_many", f"{MOST_OPEN} previews are under way. Wait for one.")
@@ -81,7 +81,7 @@ class Desk:
     def _open_gate(self) -> Gate:
         if self._gate is None:
             raise NoConsentError
-        self._gate.require_consent()
+        self._gate.permit.check()
         return self._gate
 
     def _send(self, preview: Preview) -> None:

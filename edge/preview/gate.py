@@ -42,17 +42,17 @@ class Studio:
 
 class Gate:
     def __init__(self, permit: Permit, studio: Studio, on_change: Callable[[], None]) -> None:
-        self._permit, self._studio, self._on_change = permit, studio, on_change
+        self.permit, self._studio, self._on_change = permit, studio, on_change
         self.previews: dict[str, Preview] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
         permit.when_revoked(lambda _: self._discard_all())
 
     def add(self, preview: Preview) -> None:
-        self.require_consent()
+        self.permit.check()
         self.previews[preview.id] = preview
 
     def send(self, preview: Preview) -> None:
-        self.require_consent()
+        self.permit.check()
         preview.status = "running"
         self._tasks[preview.id] = task = asyncio.create_task(self._make(preview))
         task.add_done_callback(lambda _: self._tasks.pop(preview.id, None))
@@ -62,10 +62,6 @@ class Gate:
         if task := self._tasks.get(preview_id):
             task.cancel()  # This cuts an upload that is under way.
 
-    def require_consent(self) -> None:
-        if not self._permit.live:
-            raise NoConsentError
-
     def _discard_all(self) -> None:
         for preview_id in list(self.previews):
             self.discard(preview_id)
@@ -73,9 +69,9 @@ class Gate:
     async def _make(self, preview: Preview) -> None:
         try:
             result = await self._restyle(prompt_for(CUTS[preview.wish.cut], preview.wish.words))
-            self.require_consent()
+            self.permit.check()
             picture = await self._studio.finish(result)
-            self.require_consent()
+            self.permit.check()
             preview.picture, preview.status = picture, "done"
         except NoConsentError:
             return
@@ -90,9 +86,9 @@ class Gate:
     async def _restyle(self, prompt: str) -> bytes:
         waits = list(self._studio.retry_waits)
         while True:
-            self.require_consent()
+            self.permit.check()
             try:
-                return await self._studio.restyler.restyle(self._permit, prompt)
+                return await self._studio.restyler.restyle(self.permit, prompt)
             except PreviewError as error:
                 if not (error.retryable and waits):
                     raise

@@ -18,14 +18,21 @@ class Tally:
         self.cap, self._file, self._today = cap, file, today
         self._day, self._count = today(), 0
         if file and file.exists():
-            day, count = file.read_text().split()
-            self._day, self._count = date.fromisoformat(day), int(count)
+            try:
+                day, count = file.read_text().split()
+                self._day, self._count = date.fromisoformat(day), int(count)
+            except ValueError:
+                log.warning("tally_damaged")
+                self._count = cap  # Nobody knows what today has cost.
+                self._save()
 
     @property
     def count(self) -> int:
         # Only a later day starts afresh: a clock that steps back must not.
         if (today := self._today()) > self._day:
             self._day, self._count = today, 0
+        elif (self._day - today).days > 1:  # A clock that was far ahead must not stretch the day.
+            self._day = today
         return self._count
 
     def require_room(self) -> None:
@@ -36,6 +43,9 @@ class Tally:
 
     def add(self) -> None:
         self._count = self.count + 1
+        self._save()
+
+    def _save(self) -> None:
         if self._file:
             try:
                 fresh = self._file.with_suffix(".new")

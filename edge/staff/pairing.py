@@ -10,6 +10,7 @@ from edge.errors import RefusalError
 from edge.system.places import write_private
 
 KEY_FILE = "pairing-key"
+SHORTEST_KEY = 32
 CODE_SECONDS = 300
 
 
@@ -37,9 +38,12 @@ class Pairing:
     def close(self) -> None:
         self._code = None
 
+    def accepts(self, code: str) -> bool:
+        return (expected := self.code) is not None and same(code, expected)
+
     def redeem(self, code: str) -> str:
         """The cookie for a new remote."""
-        if not self.code or not same(code, self.code):
+        if not self.accepts(code):
             raise RefusalError(
                 "unpaired", "This pairing link is used or expired. Call up a new one."
             )
@@ -55,8 +59,15 @@ class Pairing:
         return None
 
     def _signature(self, device: str) -> str:
-        # Read each time, so that a new key takes effect at once.
-        return hmac.new(self._key_file.read_bytes(), device.encode(), "sha256").hexdigest()
+        try:
+            key = self._key_file.read_bytes()  # Each time, so that a new key takes effect at once.
+        except OSError:
+            key = b""
+        if len(key) < SHORTEST_KEY:  # Anyone could sign with an empty key.
+            raise RefusalError(
+                "unpaired", "The pairing key is damaged. Run 'salon-mirror staff revoke'."
+            )
+        return hmac.new(key, device.encode(), "sha256").hexdigest()
 
 
 def same(given: str, secret: str) -> bool:

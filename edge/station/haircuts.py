@@ -48,19 +48,21 @@ class Haircuts:
     ) -> None:
         self._settings, self._service, self._consent = settings, service, consent
         self._mirror, self._changes = mirror, changes
-        self._taking = False
         studio = Studio(service.restyler, self._finish)
         self.desk = Desk(studio, settings.previews.allowance, service.tally, changes.beat)
 
     async def take_portrait(self) -> Offer:
-        if self._taking:
+        if self._consent.ticket:
             raise RefusalError("busy", "A portrait is being taken already.")
-        turn, self._taking = self._consent.await_portrait(), True
+        ticket = self._consent.await_portrait()
         self._changes.beat()
         try:
-            return self._consent.show(turn, await self._mirror.do(TakePortrait()), time.monotonic())
+            portrait = await self._mirror.do(TakePortrait())
+            return self._consent.show(ticket, portrait, time.monotonic())
+        except RefusalError:
+            self._consent.stop_waiting(ticket)
+            raise
         finally:
-            self._taking = False
             self._changes.beat()
 
     def agree(self, offer_id: str, by: Literal["page", "button"], language: Language) -> None:
@@ -93,13 +95,15 @@ class Haircuts:
         if not picture:
             raise RefusalError("not_found", "This preview has no picture.")
         if not dye.changes_nothing:
-            picture = await self._finish(picture, dye)
-            self.desk.find(preview_id)  # Consent may have ended meanwhile.
+            try:
+                picture = await self._finish(picture, dye)
+            finally:
+                self.desk.find(preview_id)  # Consent may have ended meanwhile.
         return picture
 
     def state(self) -> dict[str, Any]:
         offer, permit = self._consent.offer, self._consent.permit
-        waiting = "offered" if offer else "taking" if self._taking else "none"
+        waiting = "offered" if offer else "taking" if self._consent.ticket else "none"
         previews = [
             {"id": p.id, "cut": p.wish.cut, "words": p.wish.words, "status": p.status}
             | {"failure": p.failure, "stamp": p.stamp and vars(p.stamp)}

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -20,6 +20,8 @@ from edge.station.haircuts import Haircuts, PreviewService
 
 TICK_SECONDS = 0.25
 
+Retake = Literal["no_face", "too_far", "someone_close", "no_camera"]
+
 
 class Screen(BaseModel):
     """What the mirror shows. It is kept here so that the remote can turn the page."""
@@ -30,10 +32,10 @@ class Screen(BaseModel):
     topic: Literal["colour", "cuts", "card"] = "colour"
     invited: bool = False
     """The page is to count down and take a portrait."""
-    retake: Literal["no_face", "too_far", "someone_close", "no_camera"] | None = None
+    retake: Retake | None = None
     details: bool = False
     """The notice's second layer is open."""
-    shown: list[str] = Field([], max_length=3)
+    shown: list[Annotated[str, Field(max_length=32)]] = Field([], max_length=3)
     """The results beside the portrait."""
 
 
@@ -94,7 +96,7 @@ class Station:
         try:
             return (await haircuts.take_portrait()).id
         except RefusalError as refusal:
-            if haircuts is self._haircuts and refusal.code != "busy":
+            if refusal.code in get_args(Retake):
                 self.turn_screen(retake=refusal.code)
             raise
 
@@ -124,7 +126,7 @@ class Station:
         """Fit for the remote too: it names no picture and no offer."""
         state: dict[str, Any] = {
             "session": self.chair.session is not None,
-            "ended": self._ended,
+            "ended": None if self.chair.session else self._ended,
             "camera": self.mirror.camera,
             "demo": bool(self.mirror.latest and self.mirror.latest.demo),
             "screen": self.screen.model_dump(),

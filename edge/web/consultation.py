@@ -90,7 +90,7 @@ class ConsultationRoutes:
     async def _request_preview(self, request: web.Request) -> web.Response:
         permit = self._station.chair.consent.live_permit()
         wish = await body(request, _WISH)
-        permit.portrait()  # Consent given anew while the body arrived does not cover this request.
+        permit.check()  # Consent given anew while the body arrived does not cover this request.
         preview = self._station.haircuts.desk.request(wish, time.monotonic())
         self._station.turn_screen(topic="cuts", shown=[preview.id])
         return web.json_response({"id": preview.id, "status": preview.status}, status=202)

@@ -38,6 +38,7 @@ _STATUS = {
     **dict.fromkeys(["foreign", "no_consent", "button_only", "wrong_pin", "no_pin"], 403),
     "not_found": 404,
     "too_slow": 408,
+    "too_large": 413,
     **dict.fromkeys(["too_many", "too_fast", "daily_cap", "pin_locked"], 429),
 }
 
@@ -77,8 +78,12 @@ def guarded_app(
 
 async def body(request: web.Request, shape: TypeAdapter[T]) -> T:
     try:
+        if (request.content_length or 0) > LARGEST_BODY:
+            raise web.HTTPRequestEntityTooLarge(LARGEST_BODY)
         async with asyncio.timeout(BODY_SECONDS):
             return shape.validate_json(await request.read())
+    except web.HTTPRequestEntityTooLarge:
+        raise RefusalError("too_large", f"The limit for a body is {LARGEST_BODY} bytes.") from None
     except TimeoutError:
         raise RefusalError("too_slow", f"The body took over {BODY_SECONDS} seconds.") from None
     except (web.RequestPayloadError, ConnectionError):

@@ -150,7 +150,7 @@ def _is_loopback(host: str) -> bool:
 
 def _cookie_name(request: web.Request) -> str:
     """Browsers share cookies between the ports of a host."""
-    return f"mirror{request.host.partition(':')[2]}"
+    return f"mirror{request.headers['Host'].partition(':')[2]}"
 
 
 def _offer(offer_id: str) -> dict[str, str]:
@@ -158,4 +158,6 @@ def _offer(offer_id: str) -> dict[str, str]:
 
 
 def _jpeg(picture: bytes) -> web.Response:
-    return web.Response(body=picture, content_type="image/jpeg")
+    response = web.Response(body=picture, content_type="image/jpeg")
+    response.force_close()  # aiohttp holds an idle connection's last response, picture and all.
+    return response

@@ -1,9 +1,13 @@
 """WebSockets that always carry the newest thing. A slow reader misses some and delays nobody."""
 
 import asyncio
+import fcntl
 import json
-from collections.abc import AsyncIterator, Callable
+import struct
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from socket import SO_LINGER, SOL_SOCKET
 from typing import Any
 
 from aiohttp import WSCloseCode, web
@@ -17,6 +21,8 @@ HEARTBEAT_SECONDS = 10
 # A page that hears nothing for much longer than this knows that the service is gone.
 REPEAT_STATE_SECONDS = 2
 
+_UNSENT_BYTES = 0x894B  # Linux's SIOCOUTQNSD
+
 
 class Sockets:
     def __init__(self, app: web.Application) -> None:
@@ -26,12 +32,13 @@ class Sockets:
     async def push_state(
         self, request: web.Request, changes: Pulse, state: Callable[[], dict[str, Any]]
     ) -> web.WebSocketResponse:
+        line = _Line(request)
+
         async def push() -> None:
             sent = None
             while True:
-                if (text := json.dumps(state())) != sent:
+                if (text := json.dumps(state())) != sent and not line.backed_up:
                     await socket.send_str(sent := text)
-                    continue  # It may have changed again meanwhile.
                 try:
                     async with asyncio.timeout(REPEAT_STATE_SECONDS):
                         await changes.wait()
@@ -44,48 +51,87 @@ class Sockets:
         return socket
 
     async def serve_frames(self, request: web.Request, mirror: Supervisor) -> web.WebSocketResponse:
-        asked = asyncio.Semaphore(0)
+        asked = sent = 0
+        line = _Line(request)
 
-        async def answer() -> None:
-            sent = 0
-            while await asked.acquire():
-                while mirror.latest is None or mirror.frame_count == sent:
-                    await mirror.frames.wait()
-                sent = mirror.frame_count
+        async def answer_if_due() -> None:
+            nonlocal asked, sent
+            if asked and mirror.latest and mirror.frame_count != sent and not line.backed_up:
+                asked, sent = asked - 1, mirror.frame_count
                 await socket.send_bytes(mirror.latest.jpeg)
 
-        async with self._serving(request, answer) as socket:
+        async def follow_camera() -> None:
+            while True:
+                await answer_if_due()
+                await mirror.frames.wait()
+                if mirror.latest is None:  # No frame may wait for a viewer past its session.
+                    line.cut_if_backed_up()
+
+        async with self._serving(request, follow_camera) as socket:
             async for message in socket:
                 if message.data != "ready":
-                    await socket.close(code=WSCloseCode.UNSUPPORTED_DATA, message=b"Send 'ready'.")
-                asked.release()
+                    await socket.close(
+                        code=WSCloseCode.UNSUPPORTED_DATA, message=b"Send 'ready'.", drain=False
+                    )
+                    break
+                asked += 1
+                await answer_if_due()
         return socket
 
     @asynccontextmanager
     async def _serving(
-        self, request: web.Request, send: Callable[[], Any]
+        self, request: web.Request, send: Callable[[], Awaitable[None]]
     ) -> AsyncIterator[web.WebSocketResponse]:
         if len(self._open) >= MOST_SOCKETS:
             raise RefusalError("too_many", f"The limit is {MOST_SOCKETS} open WebSockets.")
+        line = _Line(request)
         socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=256, timeout=1
+            heartbeat=HEARTBEAT_SECONDS,
+            compress=False,
+            max_msg_size=256,
+            timeout=1,
+            writer_limit=sys.maxsize,  # Sending never waits: the senders skip a backed-up line.
         )
         await socket.prepare(request)
 
         async def send_until_refused() -> None:
             with suppress(ConnectionError, RefusalError):
                 await send()
-            await socket.close()
+            await socket.close(drain=False)
 
         self._open.add(socket)
         sender = asyncio.create_task(send_until_refused())
         try:
-            yield socket
+            with suppress(ConnectionError):
+                yield socket
         finally:
             sender.cancel()
             self._open.discard(socket)
+            line.cut_if_backed_up()
 
     async def _close_all(self, _app: web.Application) -> None:
         await asyncio.gather(
             *(s.close(code=WSCloseCode.GOING_AWAY, drain=False) for s in self._open)
         )
+
+
+class _Line:
+    """A request's TCP connection."""
+
+    def __init__(self, request: web.Request) -> None:
+        if request.transport is None:
+            raise RefusalError("gone", "The connection has closed.")
+        self._transport = request.transport
+        self._socket = request.transport.get_extra_info("socket")
+
+    @property
+    def backed_up(self) -> bool:
+        """Whether the kernel holds bytes that the reader has no room for."""
+        descriptor = self._socket.fileno() if self._socket else -1
+        return descriptor >= 0 and any(fcntl.ioctl(descriptor, _UNSENT_BYTES, bytes(4)))
+
+    def cut_if_backed_up(self) -> None:
+        """A plain close would keep those bytes for as long as the reader stalls."""
+        if self.backed_up:
+            self._socket.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))
+            self._transport.abort()

@@ -1,6 +1,7 @@
 """The stylist's remote, on the salon's network. It gets no picture, and it cannot agree."""
 
 import re
+import socket
 from typing import Any
 
 from aiohttp import web
@@ -25,7 +26,7 @@ class StylistApp:
         self._station, self._pairing, self._host = station, pairing, host
         self._shown: dict[str, object] | None = None
         self.port = 0
-        self.app = guarded_app(_is_a_host, self._admit)
+        self.app = guarded_app(self._knows_host, self._admit)
         self._sockets = Sockets(self.app)
         self.app.add_routes(ConsultationRoutes(station, self._state).table())
         self.app.add_routes(
@@ -53,6 +54,12 @@ class StylistApp:
     def code_on_mirror(self) -> dict[str, object] | None:
         return self._shown if self._pairing.code else None
 
+    def _knows_host(self, host: str) -> bool:
+        """An address or one of this device's names. Any other name could be a stranger's."""
+        name = re.sub(r":[0-9]{1,5}$", "", host.lower())
+        ours = self._host.lower(), "localhost", f"{socket.gethostname().lower()}.local"
+        return name in ours or bool(re.fullmatch(r"[0-9.]{7,15}|\[[0-9a-f:.]+\]", name))
+
     def _name_of(self, request: web.Request) -> str:
         if name := self._pairing.name_of(request.cookies.get(COOKIE, "")):
             return name
@@ -72,10 +79,9 @@ class StylistApp:
         return state
 
     async def _page(self, request: web.Request) -> web.Response:
-        cookie = request.cookies.get(COOKIE, "")
-        code = request.query.get("pair")
+        cookie, code = request.cookies.get(COOKIE, ""), request.query.get("pair", "")
         # A paired device may come back by its old link, from a bookmark.
-        if code is not None and (code == self._pairing.code or not self._pairing.name_of(cookie)):
+        if self._pairing.accepts(code) or not self._pairing.name_of(cookie):
             cookie = self._pairing.redeem(code)
             self._station.changes.beat()
         response = asset("remote.html")
@@ -101,8 +107,3 @@ class StylistApp:
     async def _call_off(self, _request: web.Request) -> web.Response:
         self._station.withdraw("stylist")
         return web.json_response(self._state())
-
-
-def _is_a_host(host: str) -> bool:
-    """Any name may lead here. The cookie is sent only to the one that the remote was paired by."""
-    return bool(re.fullmatch(r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?", host))
