@@ -1,0 +1,100 @@
+"""Loaded into the service and its workers by tests/probed.py, which steers it through files."""
+
+import base64
+import gc
+import logging
+import os
+import select
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+FOLDER = Path(os.environ["PROBE_FOLDER"])
+SMALLEST_PICTURE = 2000
+# The start of a JPEG: raw, and in either base64 alphabet.
+SIGNATURES = "\xff\xd8\xff\xe0\0\x10JFIF", "/9j/4AAQSkZJRg", "_9j_4AAQSkZJRg"
+
+
+def let_the_camera_fail():
+    from edge.camera.playback import Playback
+    from edge.camera.protocol import CameraError
+
+    working = Playback.read
+
+    def read(camera):
+        if (FOLDER / "lost").exists():
+            raise CameraError("unplugged")
+        if (FOLDER / "broken").exists():
+            raise ZeroDivisionError("the text of a crash")
+        if (FOLDER / "wedged").exists():
+            (FOLDER / "wedged").unlink()
+            threading.Event().wait()
+        return working(camera)
+
+    Playback.read = read
+
+
+def report_held_pictures(*_):
+    """Garbage counts: a cycle that awaits the collector still holds its picture."""
+    found, seen, unvisited = [], set(), gc.get_objects()
+    while unvisited:
+        thing = unvisited.pop()
+        if id(thing) in seen:
+            continue
+        seen.add(id(thing))
+        if type(thing) not in (bytes, bytearray, str):
+            unvisited += gc.get_referents(thing)
+        elif len(thing) > SMALLEST_PICTURE:
+            text = thing if type(thing) is str else thing.decode("latin-1")
+            if any(signature in text for signature in SIGNATURES):
+                found.append("frame" if "panels=" in text else "picture")
+    (FOLDER / "held.new").write_text(" ".join(found))
+    (FOLDER / "held.new").rename(FOLDER / "held")
+
+
+def plant(leak):
+    """Leak each portrait as it is offered, to prove that a check would notice."""
+    from edge.chair.consent import Consent
+
+    kept, honest = [], Consent.show
+
+    def show(consent, ticket, portrait, now):
+        match leak.split():
+            case ["file"]:
+                with tempfile.TemporaryFile(dir=FOLDER) as file:
+                    file.write(portrait)
+            case ["log"]:
+                logging.getLogger("edge").debug("body=%s", base64.b64encode(b"x" + portrait))
+            case ["connection", port]:
+                socket.create_connection(("127.0.0.1", int(port))).close()
+            case ["memory"]:
+                kept.append({"portrait": portrait})
+        return honest(consent, ticket, portrait, now)
+
+    Consent.show = show
+
+
+def attach():
+    from edge.system import isolation
+
+    # It also hides a process from strace and /proc, for any user but root.
+    isolation.forbid_core_dumps = lambda: None
+    if "FAKETIME_TIMESTAMP_FILE" in os.environ:  # libfaketime 0.9.10 breaks Python's own sleep.
+        time.sleep = lambda seconds: select.select([], [], [], seconds)
+    if "edge.mirror.worker" in sys.orig_argv:
+        if (FOLDER / "unstartable").exists():
+            os._exit(1)
+        let_the_camera_fail()
+        return
+    signal.signal(signal.SIGUSR2, report_held_pictures)
+    if leak := os.environ.get("PROBE_LEAK"):
+        plant(leak)
+    if os.environ.get("PROBE_NO_COLLECTOR"):
+        gc.disable()
+
+
+attach()
