@@ -22,12 +22,18 @@ export function dialog() {
   if (staff === "pair")
     return frame(t("pairing"), pinPad("/api/pairing", {}, closeStaff), closeStaff);
   if (waiting) {
-    const content = decision
-      ? pinPad(`/api/previews/${waiting.id}/decision`, { choice: decision }, closeStaff)
-      : [
-          waiting.words && h("q", null, waiting.words),
-          decisionForm(waiting, (decision) => set({ decision })),
-        ];
+    if (decision) {
+      const pad = pinPad(`/api/previews/${waiting.id}/decision`, { choice: decision }, closeStaff);
+      return frame(
+        `${t(decision.decision)} · ${cutName(decision.cut ?? waiting.cut)}`,
+        pad,
+        closeStaff,
+      );
+    }
+    const content = [
+      waiting.words && h("q", null, waiting.words),
+      decisionForm(waiting, (decision) => set({ decision })),
+    ];
     return frame(cutName(waiting.cut), content, closeStaff);
   }
   if (screen.topic === "card") {
@@ -35,12 +41,14 @@ export function dialog() {
       turnScreen({ topic: consent === "agreed" ? "cuts" : "colour" }),
     );
   }
-  return languages && frame(t("language"), languageChoice(), () => set({ languages: false }));
+  const closeLanguages = () => set({ languages: false });
+  return languages && frame(t("language"), languageChoice(closeLanguages), closeLanguages);
 }
 
 function frame(title, content, close) {
   const onkeydown = ({ key }) => key === "Escape" && close();
   const props = {
+    key: title,
     role: "dialog",
     "aria-label": title,
     tabindex: -1,
@@ -54,8 +62,11 @@ function frame(title, content, close) {
 function lookCard() {
   const { look, previews, screen } = app.state;
   const key = JSON.stringify([look, screen, previews]);
-  const created = async () => set({ card: await send("GET", "/api/card") });
-  const { card } = app.local;
+  const created = async (box) => {
+    const card = await send("GET", "/api/card");
+    if (box.isConnected) set({ card: card && { ...card, key } });
+  };
+  const card = app.local.card?.key === key && app.local.card;
   return h(
     "div.card",
     { key, created },

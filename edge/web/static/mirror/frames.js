@@ -1,6 +1,6 @@
 // The live picture. Frames stay in ArrayBuffers, as Chromium may page a Blob to disk.
 
-import { openSocket } from "../shared/app.js";
+import { openSocket, set } from "../shared/app.js";
 
 const FROZEN_MS = 1000;
 const RETRY_MS = 300;
@@ -34,6 +34,8 @@ function connect() {
       const { image } = await decoder.decode();
       if (socket === mine) paint(image, commentOf(data));
       image.close();
+    } catch {
+      clear();
     } finally {
       decoder.close();
       if (mine.readyState === WebSocket.OPEN) mine.send("ready");
@@ -58,8 +60,10 @@ function paint(image, comment) {
   if (Number(comment.get("panels")) !== targets.length) return; // The layout is just changing.
   const [width, height] = [image.displayWidth / targets.length, image.displayHeight];
   targets.forEach((canvas, index) => {
-    if (canvas.width !== width || canvas.height !== height)
+    if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
+      set({ frameShape: width / height });
+    }
     canvas.getContext("2d", { alpha: false }).drawImage(image, -index * width, 0);
   });
   targets[0].dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: comment }));

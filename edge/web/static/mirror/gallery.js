@@ -16,6 +16,8 @@ import { button, choice } from "../shared/widgets.js";
 
 export function gallery() {
   const { portrait, previews } = app.state;
+  const wish = ({ cut, words }) =>
+    words && h("p.hint", null, cutName(cut), " ", h("q", null, words));
   const figures = [
     h(
       "figure",
@@ -45,6 +47,7 @@ export function gallery() {
       "section.gallery",
       null,
       h("div.figures", { "data-count": figures.length }, figures),
+      shownPreviews().map(wish),
       previews.length > 1 &&
         h(
           "div.thumbnails",
@@ -56,7 +59,7 @@ export function gallery() {
       "section.panel",
       null,
       choice(t("haircuts"), tabs, tab, (galleryTab) => set({ galleryTab }), "tabs"),
-      h("div.tab", { key: tab, "data-tab": tab }, tab === "cuts" ? cutPicker() : shadePicker()),
+      h("div.tab", { key: tab }, tab === "cuts" ? cutPicker() : shadePicker()),
     ),
   ];
 }
@@ -78,13 +81,9 @@ function result(preview) {
           preview.status === "running" ? h("span.spinner") : drawing(preview.cut),
           h("p", { role: "status" }, statusOf(preview)),
           preview.status === "awaiting" &&
-            button(t("staff.decide"), () => set({ staff: preview.id })),
+            button(t("staff.decide"), () => set({ staff: preview.id, decision: null, pin: "" })),
         ];
-  const caption = [
-    cutName(preview.cut),
-    preview.words,
-    preview.stamp?.decision === "edit" && t("status.edited"),
-  ];
+  const caption = [cutName(preview.cut), preview.stamp?.decision === "edit" && t("status.edited")];
   return h(
     "figure",
     { key: preview.id },

@@ -1,4 +1,4 @@
-import { app, send, set, start, t, turnScreen } from "../shared/app.js";
+import { app, invite, send, set, start, t, turnScreen } from "../shared/app.js";
 import { colourPanel } from "../shared/colour.js";
 import { h } from "../shared/dom.js";
 import { toggleComparison } from "../shared/looks.js";
@@ -6,7 +6,8 @@ import { button, disconnected, languageChoice, toast, toggle } from "../shared/w
 import { dialog } from "./dialogs.js";
 import { watchFrames } from "./frames.js";
 import { gallery } from "./gallery.js";
-import { countDownIfInvited, countdown, invite, notice, retake, withdraw } from "./notice.js";
+import { notice, withdraw } from "./notice.js";
+import { countDownIfInvited, countdown, retake } from "./portrait.js";
 import { reflection } from "./reflection.js";
 
 const SCREENS = {
@@ -37,14 +38,19 @@ function welcome() {
     h("p.lead", null, t("welcome")),
     button(t("start"), () => send("POST", "/api/session"), { class: "primary large" }),
     physical.ready && h("p", null, t("or_press")),
-    h("p.hint", { role: "status" }, ended && `${t(`ended.${ended}`)} `, t("camera_is_off")),
+    h(
+      "div.hint",
+      null,
+      h("p", { role: "status" }, ended && t(`ended.${ended}`)),
+      h("p", null, t("camera_is_off")),
+    ),
     languageChoice(),
     app.salon.remote && button(t("staff"), () => set({ staff: "pair" }), { class: "corner" }),
   );
 }
 
 function topBar(screen) {
-  const { consent, comparison, demo } = app.state;
+  const { consent, comparison } = app.state;
   const agreed = consent === "agreed";
   const haircuts = () => (agreed ? turnScreen({ topic: "cuts" }) : invite());
   const browsing = screen === "colour" || screen === "gallery";
@@ -56,7 +62,6 @@ function topBar(screen) {
     h(
       "div.status",
       null,
-      demo && h("p.badge", null, t("demo")),
       offersHaircuts && !agreed && h("p.badge.private", { role: "status" }, t("not_sharing")),
       agreed &&
         h(
@@ -73,6 +78,7 @@ function topBar(screen) {
         toggle(t("compare.split"), comparison.mode === "split", () => toggleComparison("split")),
         offersHaircuts && button(t("haircuts"), haircuts),
       ],
+      screen === "notice" && languageChoice(),
       screen === "gallery" && button(t("back_to_mirror"), () => turnScreen({ topic: "colour" })),
       browsing && [
         button(t("card"), () => turnScreen({ topic: "card" })),
@@ -91,11 +97,18 @@ function view() {
   // The bar stays above any dialog, so that withdrawing is always one tap.
   return [
     screen !== "welcome" && topBar(screen),
-    h("div.screen", { "data-screen": screen, inert: Boolean(above) }, SCREENS[screen]()),
+    h(
+      "div.screen.arriving",
+      { key: screen, "data-screen": screen, inert: Boolean(above) },
+      SCREENS[screen](),
+    ),
     above,
     toast(),
   ];
 }
+
+// A long touch would offer to save or copy a picture.
+addEventListener("contextmenu", (event) => event.preventDefault());
 
 start({
   view,

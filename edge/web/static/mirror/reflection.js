@@ -4,10 +4,11 @@ import { app, set, t } from "../shared/app.js";
 import { h } from "../shared/dom.js";
 import { lookDetail, lookName, setComparison } from "../shared/looks.js";
 
-const KEY_STEP = 0.03;
+const KEY_STEPS = { ArrowLeft: -0.03, ArrowRight: 0.03 };
+const EDGE = 0.04;
 
 export function reflection() {
-  const { camera, comparison } = app.state;
+  const { camera, comparison, demo } = app.state;
   const captions = panelCaptions();
   const panel = (caption) =>
     h(
@@ -20,7 +21,9 @@ export function reflection() {
     "div.stage",
     { "data-panels": captions.length },
     captions.map(panel),
-    camera !== "live" && h("p.message", { role: "status" }, t(`camera.${camera}`)),
+    demo && h("p.badge", null, t("demo")),
+    // The style sheet shows this only while there is no picture.
+    h("p.message", { role: "status" }, t(`camera.${camera === "live" ? "recovering" : camera}`)),
     camera === "live" && comparison.mode === "split" && splitter(comparison.split),
   );
 }
@@ -33,15 +36,18 @@ function panelCaptions() {
 }
 
 /** How wide the frame is drawn, in screen widths. It covers the screen, so its sides may be cut. */
-function overhang() {
-  const canvas = document.querySelector("canvas.reflection");
-  return canvas ? Math.max(1, ((canvas.width / canvas.height) * innerHeight) / innerWidth) : 1;
+const overhang = () => Math.max(1, ((app.local.frameShape ?? 0) * innerHeight) / innerWidth);
+
+/** The handle must not get lost beyond the screen's edge, or under a panel at its side. */
+function inReach(place) {
+  const panel = document.querySelector(".panel")?.offsetLeft / innerWidth;
+  return Math.min(Math.max(place, EDGE), (panel > 0.5 ? panel : 1) - EDGE);
 }
 
 function splitter(split) {
-  const place = app.local.dragged ?? 0.5 + (split - 0.5) * overhang();
+  const place = app.local.dragged ?? Math.min(Math.max(0.5 + (split - 0.5) * overhang(), 0), 1);
   const moveTo = (to) => {
-    const within = Math.min(Math.max(to, 0.03), 0.97);
+    const within = inReach(to);
     setComparison({ mode: "split", split: 0.5 + (within - 0.5) / overhang() });
     return within;
   };
@@ -60,8 +66,7 @@ function splitter(split) {
         }
       },
       onlostpointercapture: () => set({ dragged: null }),
-      onkeydown: ({ key }) =>
-        moveTo(place + KEY_STEP * ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0)),
+      onkeydown: ({ key }) => key in KEY_STEPS && moveTo(place + KEY_STEPS[key]),
       // A tap beside the handle moves it too, for those who cannot drag.
       created: (handle) => {
         handle.parentNode.onclick = ({ clientX, target }) => {

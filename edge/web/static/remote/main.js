@@ -1,15 +1,15 @@
-import { app, send, start, t, turnScreen } from "../shared/app.js";
+import { app, invite, send, start, t, turnScreen } from "../shared/app.js";
 import { colourPanel } from "../shared/colour.js";
 import { cutName, cutPicker, decisionForm, showToggle, statusOf } from "../shared/cuts.js";
 import { h } from "../shared/dom.js";
 import {
   button,
   choice,
+  detailsToggle,
   disconnected,
   field,
   languageChoice,
   toast,
-  toggle,
 } from "../shared/widgets.js";
 
 function header() {
@@ -32,11 +32,15 @@ function header() {
   );
 }
 
-function approval(preview) {
+function approval(preview, place) {
   const decide = (decision) => send("POST", `/api/previews/${preview.id}/decision`, decision);
   return h(
-    "section.approval",
-    { key: preview.id, "aria-label": `${t("remote.awaiting")}: ${cutName(preview.cut)}` },
+    "section.approval.arriving",
+    {
+      key: `${preview.id} ${place}`, // Moving up, it arrives anew, so a double tap decides only one.
+      "aria-label": `${t("remote.awaiting")}: ${cutName(preview.cut)}`,
+      created: (card) => place === 0 && card.scrollIntoView({ block: "nearest" }),
+    },
     h("p.label", { role: "status" }, t("remote.awaiting")),
     h("h2", null, cutName(preview.cut)),
     preview.words ? h("q", null, preview.words) : h("p.hint", null, t("remote.past_allowance")),
@@ -47,24 +51,20 @@ function approval(preview) {
 function haircuts() {
   const { consent, screen, previews } = app.state;
   const stage = screen.invited ? "taking" : consent;
-  const invite = () => turnScreen({ invited: true, retake: null });
   return h(
     "section.haircuts",
     null,
     h("h2", null, t("haircuts")),
     h(
       "p",
-      { role: "status" },
+      { role: "status", class: stage === "agreed" && "sharing" },
       screen.retake ? t(`retake.${screen.retake}`) : t(`remote.consent.${stage}`),
     ),
     h(
       "div.chips",
       null,
       stage === "none" && button(t("remote.invite"), invite, { class: "primary" }),
-      stage === "offered" && [
-        toggle(t("notice.details"), screen.details, () => turnScreen({ details: !screen.details })),
-        button(t("retake"), invite),
-      ],
+      stage === "offered" && [detailsToggle(), button(t("retake"), invite)],
       (stage !== "none" || screen.retake) &&
         button(t("remote.call_off"), () => send("DELETE", "/api/invitation")),
     ),

@@ -11,7 +11,8 @@ export const LANGUAGES = {
 };
 const SILENCE_MS = 5000;
 const RETRY_MS = 500;
-const TOAST_MS = 6000;
+const REQUEST_MS = 25000;
+const TOAST_MS = 8000;
 
 export const app = {
   /** Null while the service is out of reach, so that nothing of a client stays on screen. */
@@ -20,16 +21,16 @@ export const app = {
   language: "en",
   lockedOut: false,
   toast: null,
-  /** What only this page knows, such as the open tab. It is forgotten with the chair session. */
+  /** What only this page knows, such as the open tab. It ends with the session or the consent. */
   local: {},
 };
 
-let texts = {};
+let texts = null;
 let draw = () => {};
 let toastTimer;
 
-export function t(key, values = {}) {
-  return texts[app.language][key].replace(/{(\w+)}/g, (_, name) => values[name]);
+export function t(key, values = {}, language = app.language) {
+  return texts[language][key].replace(/{(\w+)}/g, (_, name) => values[name]);
 }
 
 export const hasText = (key) => key in texts.en;
@@ -43,7 +44,8 @@ export function set(changes) {
 export async function send(method, path, body, quiet = []) {
   let reply = { error: "offline" };
   try {
-    const response = await fetch(path, { method, body: body && JSON.stringify(body) });
+    const signal = AbortSignal.timeout(REQUEST_MS);
+    const response = await fetch(path, { method, signal, body: body && JSON.stringify(body) });
     reply = await response.json();
     if (response.ok) return reply;
   } catch {
@@ -72,6 +74,7 @@ export function latestOnly(request) {
 }
 
 export const turnScreen = (changes) => send("PATCH", "/api/screen", changes);
+export const invite = () => turnScreen({ invited: true, retake: null });
 
 export function openSocket(path) {
   return new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
@@ -79,9 +82,8 @@ export function openSocket(path) {
 
 export async function start({ view, languageOf, changed = () => {} }) {
   history.replaceState(null, "", "/"); // The key has become a cookie.
-  const load = async (code) => [code, await (await fetch(`/static/texts/${code}.json`)).json()];
-  texts = Object.fromEntries(await Promise.all(Object.keys(LANGUAGES).map(load)));
   draw = () => {
+    if (!texts) return;
     if (app.state) app.language = languageOf();
     document.documentElement.lang = app.language;
     changed();
@@ -95,8 +97,14 @@ export async function start({ view, languageOf, changed = () => {} }) {
   }
 }
 
+async function loadTexts() {
+  const load = async (code) => [code, await (await fetch(`/static/texts/${code}.json`)).json()];
+  return Object.fromEntries(await Promise.all(Object.keys(LANGUAGES).map(load)));
+}
+
 /** Resolves when the link is lost. */
 async function follow() {
+  texts ??= await loadTexts();
   const response = await fetch("/api/salon", { signal: AbortSignal.timeout(SILENCE_MS) });
   app.lockedOut = response.status === 401;
   if (!response.ok) return;
@@ -111,14 +119,23 @@ async function follow() {
       silence = setTimeout(lost, SILENCE_MS);
       if (data === last) return;
       last = data;
-      const state = JSON.parse(data);
-      if (app.state?.session !== state.session) app.local = {};
-      app.state = state;
-      draw();
+      take(JSON.parse(data));
     };
   });
   socket.onmessage = null;
   socket.close();
+}
+
+function take(state) {
+  const before = app.state;
+  app.state = state;
+  const consentEnded = before?.consent === "agreed" && state.consent !== "agreed";
+  if (before?.session !== state.session) Object.assign(app, { local: {}, toast: null });
+  else if (consentEnded) {
+    app.local = {};
+    if (!state.screen.invited) showToast("withdrawn");
+  }
+  draw();
 }
 
 function showToast(key) {

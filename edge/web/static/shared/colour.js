@@ -14,19 +14,19 @@ import {
   toggleComparison,
 } from "./looks.js";
 import { shadePicker } from "./shades.js";
-import { swatch } from "./swatch.js";
-import { button, choice, field, toggle } from "./widgets.js";
+import { swatchButton } from "./swatch.js";
+import { button, choice, field, scroller, toggle } from "./widgets.js";
 
 const MOST_FAVOURITES = 8;
-const TABS = { shade: shadePicker, technique, advice, compare };
+const TABS = { technique, advice, compare };
 
 export function colourPanel() {
   const tab = app.local.tab ?? "shade";
-  const tabs = Object.keys(TABS).map((name) => [name, t(`tab.${name}`)]);
+  const tabs = ["shade", ...Object.keys(TABS)].map((name) => [name, t(`tab.${name}`)]);
   return [
     heading(),
     choice(t("colour"), tabs, tab, (tab) => set({ tab }), "tabs"),
-    h("div.tab", { key: tab, "data-tab": tab }, TABS[tab]()),
+    h("div.tab", { key: tab }, tab === "shade" ? shadePicker() : scroller(tab, TABS[tab]())),
   ];
 }
 
@@ -64,8 +64,12 @@ function technique() {
   const pickSecond = () => set({ tab: "shade", target: "second" });
   return [
     choice(t("tab.technique"), options, look.technique, (technique) => changeLook({ technique })),
-    h("p.hint", null, t(`about.${look.technique}`)),
-    takesSecond(look) && button(t("pick_second"), pickSecond),
+    h(
+      "div.row",
+      null,
+      h("p", null, t(`about.${look.technique}`)),
+      takesSecond(look) && button(t("pick_second"), pickSecond),
+    ),
     h(
       "label.field",
       null,
@@ -90,11 +94,15 @@ function advice() {
   const name = t(level ? "starting_level" : "starting_level.estimated");
   const levels = LEVELS.map((each) => [each, each]);
   return [
-    h("p.advice", { "aria-live": "polite" }, lines.filter(Boolean).join(" ")),
-    advice?.process === "bleach" &&
-      toggle(t("without_bleach"), comparison.mode === "without-bleach", () =>
-        toggleComparison("without-bleach"),
-      ),
+    h(
+      "div.row",
+      null,
+      h("p", { "aria-live": "polite" }, lines.filter(Boolean).join(" ")),
+      advice?.process === "bleach" &&
+        toggle(t("without_bleach"), comparison.mode === "without-bleach", () =>
+          toggleComparison("without-bleach"),
+        ),
+    ),
     field(
       name,
       choice(
@@ -121,16 +129,13 @@ function compare() {
     toggle(t(`compare.${name}`), comparison.mode === name, () => toggleComparison(name), props);
   const favourite = (kept) => {
     const colours = [shades[kept.shade], shades[kept.second]].filter(Boolean);
-    const picture = colours.length ? swatch(...colours) : h("span.lock.none");
-    const label = h("span", null, lookDetail(kept) || lookName(kept));
-    return toggle([picture, label], sameLook(kept, look), () => changeLook(kept), {
-      class: "swatch",
-    });
+    const label = lookDetail(kept) || lookName(kept);
+    return swatchButton(colours, label, sameLook(kept, look), () => changeLook(kept));
   };
   return [
     h("div.chips", null, mode("split"), mode("favourites", { disabled: compared.length < 2 })),
     favourites.length
-      ? h("div.swatches", null, favourites.map(favourite))
+      ? h("div.swatches.wide", null, favourites.map(favourite))
       : h("p.hint", null, t("no_favourites")),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { app, send, set, t, turnScreen } from "./app.js";
 import { h } from "./dom.js";
-import { button, choice, toggle } from "./widgets.js";
+import { button, choice, scroller, toggle } from "./widgets.js";
 
 const MOST_SHOWN = 3;
 
@@ -11,7 +11,7 @@ export const drawing = (id) => h("span.drawing", { "--drawing": `url(/static/cut
 
 export function cutPicker() {
   const { cuts } = app.salon;
-  const group = app.local.group ?? cuts.find((cut) => cut.id === "bob").group;
+  const group = app.local.group ?? cuts[0].group;
   const groups = [...new Set(cuts.map((cut) => cut.group))].map((name) => [
     name,
     t(`group.${name}`),
@@ -23,8 +23,8 @@ export function cutPicker() {
   const cutButton = ({ id }) =>
     button([drawing(id), h("span", null, cutName(id))], () => ask(id), { class: "cut", key: id });
   return [
-    choice(t("group"), groups, group, (group) => set({ group }), "strip"),
-    h("div.cuts", { key: group }, cuts.filter((cut) => cut.group === group).map(cutButton)),
+    choice(t("group"), groups, group, (group) => set({ group }), "filters"),
+    scroller(group, h("div.cuts", null, cuts.filter((cut) => cut.group === group).map(cutButton))),
     textField(t("words"), app.local.words, (words) => set({ words })),
   ];
 }
@@ -60,11 +60,12 @@ export function decisionForm(preview, decide) {
   const confirm = (label, decision, disabled) =>
     button(t(label), () => decide(decision), { class: "primary", disabled });
   if (mode === "reject") {
+    // In the language of the client, who is the one to read it.
     const presets = ["unsuitable", "enough"]
-      .map((name) => t(`reason.${name}`))
-      .map((text) => [text, text]);
+      .map((name) => t(`reason.${name}`, {}, app.state.screen.language))
+      .map((text) => [text, h("span", { lang: app.state.screen.language }, text)]);
     return [
-      choice(t("reason.presets"), presets, reason, (reason) => change({ reason })),
+      choice(t("reason.presets"), presets, reason, (reason) => change({ reason }), "stack"),
       textField(t("reason"), reason, (reason) => change({ reason })),
       h(
         "div.answers",

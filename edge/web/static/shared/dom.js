@@ -15,9 +15,13 @@ const shownBy = new WeakMap();
 const identity = (node) => (node.tag ? `${node.tag} ${node.props.key ?? node.props.class}` : "");
 
 export function patch(parent, children) {
-  const spare = Map.groupBy([...parent.childNodes], (element) => shownBy.get(element).identity);
-  const elements = children.map((node) => spare.get(identity(node))?.shift() ?? create(node));
-  for (const unused of [...spare.values()].flat()) unused.remove();
+  const spare = [...parent.childNodes];
+  const elements = children.map((node) => {
+    const wanted = identity(node);
+    const index = spare.findIndex((element) => shownBy.get(element).identity === wanted);
+    return index < 0 ? create(node) : spare.splice(index, 1)[0];
+  });
+  for (const unused of spare) unused.remove();
   elements.forEach((element, index) => {
     const there = parent.childNodes[index] ?? null;
     if (there !== element) parent.insertBefore(element, there);

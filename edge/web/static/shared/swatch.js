@@ -1,12 +1,19 @@
 // A swatch is one drawn lock of hair, coloured from a shade's ramp of shadow to shine.
 
 import { h } from "./dom.js";
+import { toggle } from "./widgets.js";
 
 const WIDTH = 120;
-const HEIGHT = 132;
+const HEIGHT = 120;
 const lock = drawLock();
 
-export function swatch(...shades) {
+/** With no shade, the lock is blank. */
+export function swatchButton(shades, label, pressed, onclick, props) {
+  const picture = shades.length ? swatch(shades) : h("span.lock.none");
+  return toggle([picture, h("span", null, label)], pressed, onclick, { class: "swatch", ...props });
+}
+
+function swatch(shades) {
   const ramps = shades.map((shade) => shade.ramp);
   const created = (canvas) => paint(canvas, ramps);
   return h("canvas.lock", {

@@ -22,13 +22,23 @@ export function field(name, ...content) {
   return h("div.field", { key: name }, h("p.label", null, name), content);
 }
 
-export function languageChoice() {
+/** A box that scrolls down, and shows an arrow while there is more below. */
+export function scroller(key, ...content) {
+  return h("div.scroller", { key }, content);
+}
+
+export function languageChoice(chosen = () => {}) {
   const options = Object.entries(LANGUAGES).map(([lang, name]) => [
     lang,
     h("span", { lang }, name),
   ]);
-  const choose = (language) => turnScreen({ language });
+  const choose = (language) => turnScreen({ language }).then(chosen);
   return choice(t("language"), options, app.state.screen.language, choose, "languages");
+}
+
+export function detailsToggle() {
+  const { details } = app.state.screen;
+  return toggle(t("notice.details"), details, () => turnScreen({ details: !details }));
 }
 
 export function toast() {
@@ -37,5 +47,10 @@ export function toast() {
 
 export function disconnected(lockedOutText) {
   const text = t(app.lockedOut ? lockedOutText : "reconnecting");
-  return h("section.cover", null, h("div.mark"), h("h1.message", { role: "status" }, text));
+  return h(
+    "section.cover",
+    null,
+    h("div.mark"),
+    h("div", { role: "status" }, h("h1.message", null, text)),
+  );
 }
