@@ -63,6 +63,13 @@ class Box(NamedTuple):
     def scaled(self, factor: float) -> "Box":
         return Box(*(round(side * factor) for side in self))
 
+    def stretched(self, grid: "Box", onto: "Box") -> "Box":
+        """Where this part of a grid lies, when the grid is laid over another box."""
+        across, down = onto.width / grid.width, onto.height / grid.height
+        x, y = round(self.x * across), round(self.y * down)
+        right, bottom = round((self.x + self.width) * across), round((self.y + self.height) * down)
+        return Box(onto.x + x, onto.y + y, right - x, bottom - y)
+
     def relative_to(self, other: "Box") -> "Box":
         return self.moved(-other.x, -other.y)
 

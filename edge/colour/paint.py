@@ -12,7 +12,7 @@ from edge.colour.palette import SHARES, TONES, palette
 from edge.colour.patterns import PATTERNS
 from edge.colour.reading import Reading
 from edge.colour.technique import Technique
-from edge.frame import Frame, Image
+from edge.frame import Box, Frame, Image
 
 STRAND_GAIN = 1.7  # The most that detail one pixel wide is amplified; beyond it, noise shows.
 _FRACTION_BITS = 5  # Leaves room in 16 bits for the largest detail at the largest gain.
@@ -40,14 +40,18 @@ def paint(reading: Reading, dye: Dye, from_column: int = 0) -> Frame:
 def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_column: int) -> Frame:
     """Brings the changes from the hair's grid up to the frame's own resolution."""
     matte, painted = reading.matte, reading.frame.copy()
-    shown = matte.box.overlap(painted.box.moved(first_column, 0)).overlap(painted.box)
+    part = Box.bounding(matte.alpha > 0.004).grown(1).overlap(Box.of(matte.alpha))
+    place = part.stretched(Box.of(matte.alpha), matte.box)
+    shown = place.overlap(painted.box.moved(first_column, 0)).overlap(painted.box)
     if not shown.area:
         return painted
 
     def enlarged(values: Image, scale: int) -> Image:
         # 16 bits, because at this size the time goes on moving memory.
-        whole = cv2.resize(np.rint(values).astype(np.int16), matte.box.scaled(scale).size)
-        return whole[shown.relative_to(matte.box).scaled(scale).slices]
+        small = np.rint(values[part.slices]).astype(np.int16)
+        return cv2.resize(small, place.scaled(scale).size)[
+            shown.relative_to(place).scaled(scale).slices
+        ]
 
     for plane, change in zip(painted.planes[1:], changes[1:], strict=True):
         area = plane[shown.slices]
@@ -56,7 +60,7 @@ def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_co
     # Detail finer than the grid is scaled as the coarse picture was: by the strands' gain inside
     # the hair, and at the edge by how the contrast with the background has changed.
     edge = (5 * matte.alpha).clip(max=1) - matte.purity
-    edge *= (changes[0] * matte.luma_slope).clip(-1.3, 0.8)
+    edge *= (changes[0] * matte.survey.slopes[0]).clip(-1.3, 0.8)
     boost = cv2.accumulateProduct(matte.purity, strand_boost, edge)
 
     area = painted.y[shown.scaled(2).slices]

@@ -9,10 +9,10 @@ import numpy as np
 from edge.colour import Lab
 from edge.colour.space import ycbcr_to_lab
 from edge.frame import Box, Frame, Image, ramp
-from edge.vision.matte import Matte
+from edge.vision.matte import Matte, Survey
 
 SAMPLES = 4000
-STEADINESS = 0.92  # How much of the last frame's range is kept, so that colour does not pump.
+STEADINESS = 0.8  # How much of the last measurement is kept, so that the colour does not pump.
 # In grey levels. Flatter hair is not stretched further, and in darker hair grain is mostly noise.
 LEAST_SHADOW, LEAST_SHINE, CLEAN_SHADOW = 3.0, 7.0, 16.0
 # In tones. Dyed hair is darkest at the scalp; without this the hairline looks like a wig's.
@@ -32,54 +32,74 @@ class Reading:
     own_colour: Lab
 
 
+@dataclass(frozen=True, repr=False)
+class _Meter:
+    """From the hair's luma to its tone. It is set anew with each survey."""
+
+    survey: Survey
+    grain: float
+    middle: Image
+    """The luma that stands for tone 0. It is higher where the hair is to be shaded."""
+    down: float
+    up: float
+    own_colour: Lab
+
+
 class HairReader:
     def __init__(self) -> None:
+        self._meter: _Meter | None = None
         self._steady: dict[str, Image] = {}
-        self._own_ycbcr = [0.0] * 3
-        self.own_colour: Lab | None = None
+        self._own: tuple[list[float], Lab] | None = None
+
+    @property
+    def own_colour(self) -> Lab | None:
+        return self._meter.own_colour if self._meter else None
 
     def read(self, frame: Frame, matte: Matte) -> Reading | None:
-        places, luma = _solid_places(frame, matte)
-        if len(places) < 8:
-            return None
-
-        def sample(plane: Image) -> Image:
-            return plane.take(places)
-
         old = [
             cv2.accumulateProduct(matte.purity, pixel - nearby, nearby.copy())
-            for pixel, nearby in zip(matte.pixels, matte.nearby_hair, strict=True)
+            for pixel, nearby in zip(matte.pixels, matte.survey.nearby_hair, strict=True)
         ]
-        darkest, y = self._percentiles("y", sample(old[0]), 0.05, 0.5)
-        (cb,), (cr,) = (self._percentiles(f"c{i}", sample(old[i]), 0.5) for i in (1, 2))
-
-        grain = min(max((y - darkest) / CLEAN_SHADOW, 0.45), 1)
-        light = cv2.addWeighted(old[0], grain, cv2.GaussianBlur(old[0], (5, 5), 0), 1 - grain, 0)
-        hairline = (1 - matte.depth) * ramp(matte.lie.from_face, 0.22, 0.05)
-        shade = cv2.addWeighted(
-            ramp(matte.lie.length, 0.3, 0), ROOT_SHADE, hairline, HAIRLINE_SHADE, 0
+        smooth = cv2.GaussianBlur(old[0], (5, 5), 0)
+        if self._meter is None or self._meter.survey is not matte.survey:
+            self._meter = self._measure(frame, matte, old, smooth)
+        if (meter := self._meter) is None:
+            return None
+        light = cv2.addWeighted(old[0], meter.grain, smooth, 1 - meter.grain, 0) - meter.middle
+        tone = cv2.addWeighted(
+            light, 1 / meter.up, light.clip(max=0), 1 / meter.down - 1 / meter.up, 0
         )
-        light = cv2.scaleAdd(shade, -min(y - darkest, 0.45 * y), light)
+        return Reading(frame, matte, old, tone, meter.down + meter.up, meter.own_colour)
 
+    def _measure(
+        self, frame: Frame, matte: Matte, old: list[Image], smooth: Image
+    ) -> _Meter | None:
+        places, strands = _solid_places(frame, matte)
+        if len(places) < 8:
+            return None
+        luma, cb, cr = (plane.take(places) for plane in old)
+        darkest, middle = self._percentiles("y", luma, 0.05, 0.5)
+        own = [middle, *self._percentiles("cb", cb, 0.5), *self._percentiles("cr", cr, 0.5)]
+        # It changes in steps, so that a palette made from it lasts.
+        if self._own is None or math.dist(own, self._own[0]) > 2:
+            self._own = own, tuple(ycbcr_to_lab(own).tolist())
+
+        hairline = (1 - matte.survey.depth) * ramp(matte.lie.from_face, 0.22, 0.05)
+        shade = ROOT_SHADE * ramp(matte.lie.length, 0.3, 0) + HAIRLINE_SHADE * hairline
+        shade *= min(middle - darkest, 0.45 * middle)
+
+        grain = min(max((middle - darkest) / CLEAN_SHADOW, 0.45), 1)
+        light = grain * luma + (1 - grain) * smooth.take(places) - shade.take(places)
         # Single strands are finer than the grid, and they shift the median.
-        seen = sample(light) + (luma - sample(matte.pixels[0])) * sample(matte.purity)
-        shadow, median, shine = self._percentiles("light", seen, 0.075, 0.5, 0.93)
+        light += (strands - matte.pixels[0].take(places)) * matte.purity.take(places)
+        shadow, median, shine = self._percentiles("light", light, 0.075, 0.5, 0.93)
         down, up = max(median - shadow, LEAST_SHADOW), max(shine - median, LEAST_SHINE)
-        light = light - median
-        tone = cv2.addWeighted(light, 1 / up, light.clip(max=0), 1 / down - 1 / up, 0)
-        return Reading(frame, matte, old, tone, down + up, self._own([y, cb, cr]))
+        return _Meter(matte.survey, grain, shade + median, down, up, self._own[1])
 
     def _percentiles(self, name: str, values: Image, *shares: float) -> list[float]:
         seen = np.sort(values)[[int(share * len(values)) for share in shares]]
         self._steady[name] = seen + STEADINESS * (self._steady.get(name, seen) - seen)
         return [float(value) for value in self._steady[name]]
-
-    def _own(self, ycbcr: list[float]) -> Lab:
-        """Changes in steps, so that a palette made from it lasts."""
-        if self.own_colour is None or math.dist(ycbcr, self._own_ycbcr) > 2:
-            lightness, a, b = ycbcr_to_lab(ycbcr).tolist()
-            self.own_colour, self._own_ycbcr = (lightness, a, b), ycbcr
-        return self.own_colour
 
 
 def _solid_places(frame: Frame, matte: Matte) -> tuple[Image, Image]:

@@ -46,6 +46,7 @@ class Pipeline:
         (dye,) = view.dyes
         # With nothing to paint, a glance now and then is enough to estimate the starting level.
         if dye.changes_nothing and self._frames % FRAMES_BETWEEN_GLANCES:
+            self.matte = None
             return frame
         reading = self._read(frame, hair)
         if reading and not dye.changes_nothing:
@@ -54,7 +55,7 @@ class Pipeline:
         return frame
 
     def _read(self, frame: Frame, hair: Hair | None) -> Reading | None:
-        self.matte = hair and refine(frame, hair)
+        self.matte = hair and refine(frame, hair, self.matte)
         self._lap("refine")
         return self.matte and self.reader.read(frame, self.matte)
 

@@ -9,7 +9,6 @@ import numpy as np
 from edge.frame import Box, Frame, Image, crop, ramp, resize
 from edge.vision.client import (
     LIKELY,
-    SOLID,
     Head,
     Regions,
     choose_client,
@@ -89,9 +88,7 @@ class HairFinder:
         reach = client.size * (0.9 if known else 1.3)
         corners = [client.centre - reach, client.centre + reach]
         if known and (likely := Box.bounding(known.chance > LIKELY)).area:
-            x, y, width, height = likely.scaled(known.box.width / known.grid[0]).moved(
-                *known.box[:2]
-            )
+            x, y, width, height = likely.stretched(Box.of(known.chance), known.box)
             corners += [np.array([x, y]), np.array([x + width, y + height])]
         low, high = np.min(corners, axis=0), np.max(corners, axis=0)
         side = max(zoom * max(high - low), 16)
@@ -132,8 +129,8 @@ class HairFinder:
         chance = np.ascontiguousarray(resize(crop(chance, box), grid))
         if known is None:
             return Hair(box, chance, find_lie(frame, box, chance, client), client, strength)
-        lie = [resize(known.laid_over(values, box), grid) for values in known.lie]
-        if not self.settled or self._passes % 2:
+        lie = [known.regridded(values, box, grid) for values in known.lie]
+        if not self.settled or self._passes % 3 == 0:
             # Highlights stay in their locks: the carried pattern gives way to a fresh one slowly.
             fresh = find_lie(frame, box, chance, client)
             lie = [cv2.addWeighted(a, 0.7, b, 0.3, 0) for a, b in zip(lie, fresh, strict=True)]

@@ -17,7 +17,24 @@ from edge.vision.lie import Lie
 CELLS_PER_HEAD = 16
 CHANNEL_WEIGHTS = 1, 4, 4  # Shading changes luma far more than chroma.
 ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
+FRAMES_PER_SURVEY = 3
 _LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
+
+
+@dataclass(frozen=True, repr=False)
+class Survey:
+    """The smooth facts about the hair's surroundings. They hold for a few frames."""
+
+    nearby_hair: list[Image]
+    """The Y, Cb and Cr of solid hair close by."""
+    depth: Image
+    """0 at the hair's edge, 1 from a finger's width inside it."""
+    slopes: list[Image]
+    offset: Image
+    doubt: Image
+    """With the last two: the hair's share of a pixel, from Y, Cb, Cr and the model's guess."""
+    hint_gain: Image
+    floor: Image
 
 
 @final
@@ -29,15 +46,10 @@ class Matte:
     alpha: Image
     purity: Image
     """1 where a pixel shows hair alone."""
-    depth: Image
-    """0 at the hair's edge, 1 from a finger's width inside it."""
     pixels: list[Image]
     """The frame's Y, Cb and Cr."""
-    nearby_hair: list[Image]
-    """The Y, Cb and Cr of solid hair close by."""
     lie: Lie
-    luma_slope: Image
-    """How alpha changes with Y at the edge."""
+    survey: Survey
 
     @property
     def coarseness(self) -> float:
@@ -50,56 +62,64 @@ class Matte:
         return crop(mask, Box.of(frame.y).relative_to(full), fill=0)
 
 
-def refine(frame: Frame, hair: Hair) -> Matte | None:
+def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
+    """`last` is the previous frame's matte."""
     if not hair.strength or not hair.box.overlap(frame.box).area:
         return None
-    chance, size = hair.chance, hair.grid
-    planes = frame.half_y, frame.cb, frame.cr
-    pixels = [resize(crop(plane, hair.box), size).astype(np.float32) for plane in planes]
+    planes, chance = (frame.half_y, frame.cb, frame.cr), hair.chance
+    pixels = [resize(crop(plane, hair.box), hair.grid).astype(np.float32) for plane in planes]
+    solid = ramp(chance, 0.45, 0.87)
+    fits = last and last.alpha.shape == chance.shape and hair.age % FRAMES_PER_SURVEY
+    survey = last.survey if last and fits else _survey(hair, pixels, solid)
 
+    share = cv2.accumulateProduct(survey.doubt, ramp(chance, 0.17, 0.52), survey.offset.copy())
+    for slope, plane in zip(survey.slopes, pixels, strict=True):
+        cv2.accumulateProduct(slope, plane, share)
+    # The dead zones keep noise off the background and let solid hair take the full colour.
+    alpha = ramp(share, 0.06, 0.94) * ramp(chance * survey.hint_gain, 0.16, 0.44)
+    alpha = np.maximum(alpha, solid * survey.floor)
+    if hair.strength < 1:
+        alpha *= hair.strength
+    purity = cv2.max(ramp(share, 0.7, 1), survey.depth * survey.depth) * alpha
+    return Matte(hair.box, alpha, purity, pixels, hair.lie, survey)
+
+
+def _survey(hair: Hair, pixels: list[Image], solid: Image) -> Survey:
+    size = hair.grid
     cell = max(hair.head.size / CELLS_PER_HEAD * size[0] / hair.box.width, 2)
     cells = max(round(size[0] / cell), 1), max(round(size[1] / cell), 1)
     band = 2 * round(0.6 * cell) + 1
-    solid = ramp(chance, 0.45, 0.87)
     depth = ramp(cv2.blur(solid, (band, band)), 0.6, 0.98)
     core = depth * depth
     hair_colour = _colour_nearby(pixels, cv2.scaleAdd(solid, 0.01, core), cells)
-    background = _colour_nearby(pixels, ramp(chance, 0.2, 0.02), cells)
+    background = _colour_nearby(pixels, ramp(hair.chance, 0.2, 0.02), cells)
 
-    # On the coarse cells: alpha as a linear function of a pixel's colour and the model's guess.
     apart = [ours - theirs for ours, theirs in zip(hair_colour, background, strict=True)]
     scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)))
     slopes = [w * d * scale for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)]
     offset = -sum(slope * colour for slope, colour in zip(slopes, background, strict=True))
     doubt = np.asarray(ALIKE * scale)
 
+    # Against a very different background, a faint hint from the model is enough for a stray lock.
+    # A broad faint patch is something else, such as dark clothes.
+    hints = resize(hair.chance, cells)
+    thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + 0.01)
+    hint_gain = 1 + 6 * ramp(thin, 0.3, 0.7) * ramp(doubt, 0.1, 0.03)
+
     def spread(coarse: Image) -> Image:
         return cv2.resize(coarse, size)
 
-    slopes = [spread(slope) for slope in slopes]
-    share = cv2.accumulateProduct(
-        spread(doubt), ramp(chance, 0.17, 0.52), spread(np.asarray(offset))
-    )
-    for slope, plane in zip(slopes, pixels, strict=True):
-        cv2.accumulateProduct(slope, plane, share)
-
-    # The dead zones keep noise off the background and let solid hair take the full colour.
-    alpha = ramp(share, 0.06, 0.94)
-    # Against a very different background, a faint hint from the model is enough for a stray lock.
-    # A broad faint patch is something else, such as dark clothes.
-    hints = resize(chance, cells)
-    thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + 0.01)
-    alpha *= ramp(
-        chance * spread(1 + 6 * ramp(thin, 0.3, 0.7) * ramp(doubt, 0.1, 0.03)), 0.16, 0.44
-    )
     # Colour may thin out sure hair only at its edge, and only where the contrast is strong.
-    sure = cv2.max(0.55 + 0.45 * core, spread(0.55 + 0.45 * ramp(doubt, 0.05, 0.16)))
-    alpha = np.maximum(alpha, solid * sure)
-    if hair.strength < 1:
-        alpha *= hair.strength
-    purity = cv2.max(ramp(share, 0.7, 1), core) * alpha
-    nearby_hair = [spread(channel) for channel in hair_colour]
-    return Matte(hair.box, alpha, purity, depth, pixels, nearby_hair, hair.lie, slopes[0])
+    floor = 0.55 + 0.45 * np.maximum(core, spread(ramp(doubt, 0.05, 0.16)))
+    return Survey(
+        [spread(channel) for channel in hair_colour],
+        depth,
+        [spread(slope) for slope in slopes],
+        spread(np.asarray(offset)),
+        spread(doubt),
+        spread(hint_gain),
+        floor,
+    )
 
 
 def _colour_nearby(pixels: list[Image], weight: Image, cells: tuple[int, int]) -> list[Image]:

@@ -1,5 +1,6 @@
 """Carries the hair from the frame that was segmented to the frames that follow it."""
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -32,6 +33,8 @@ class Track:
         self._spread = _smooth(self._weights) + 1e-3
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow.setFinestScale(0)
+        self._flow.setGradientDescentIterations(8)
+        self._ages = itertools.count()
         self.shift = np.zeros(2)
         self.velocity = np.zeros(2)
         self.mismatch = 0.0
@@ -56,8 +59,10 @@ class Track:
         self.velocity, self.shift = 0.7 * (shift - self.shift), shift
         flow = cv2.resize(flow * np.divide(hair.grid, self._size, dtype=np.float32), hair.grid)
         chance, *lie = cv2.split(pull(self._maps, flow))
-        moved = hair.head.moved(shift)
-        return replace(hair, box=box, chance=chance, lie=Lie(*lie), head=moved, change=change)
+        moved, age = hair.head.moved(shift), next(self._ages)
+        return replace(
+            hair, box=box, chance=chance, lie=Lie(*lie), head=moved, age=age, change=change
+        )
 
     def _thumbnail(self, frame: Frame, box: Box) -> Image:
         return np.ascontiguousarray(resize(crop(frame.half_y, box), self._size))
