@@ -1,6 +1,7 @@
-// The live picture. Frames stay in ArrayBuffers, as Chromium may page a Blob to disk.
+// The live picture.
 
 import { openSocket, set } from "../shared/app.js";
+import { withDecoded } from "./stills.js";
 
 const FROZEN_MS = 1000;
 const RETRY_MS = 300;
@@ -29,17 +30,10 @@ function connect() {
   mine.binaryType = "arraybuffer";
   mine.onopen = () => mine.send("ready");
   mine.onmessage = async ({ data }) => {
-    const decoder = new ImageDecoder({ data, type: "image/jpeg" });
-    try {
-      const { image } = await decoder.decode();
-      if (socket === mine) paint(image, commentOf(data));
-      image.close();
-    } catch {
-      clear();
-    } finally {
-      decoder.close();
-      if (mine.readyState === WebSocket.OPEN) mine.send("ready");
-    }
+    await withDecoded(data, (image) => socket === mine && paint(image, commentOf(data))).catch(
+      clear,
+    );
+    if (mine.readyState === WebSocket.OPEN) mine.send("ready");
   };
   mine.onclose = () => {
     socket = null;

@@ -13,6 +13,7 @@ import { h } from "../shared/dom.js";
 import { isOwnColour } from "../shared/looks.js";
 import { shadePicker } from "../shared/shades.js";
 import { button, choice } from "../shared/widgets.js";
+import { still } from "./stills.js";
 
 export function gallery() {
   const { portrait, previews } = app.state;
@@ -22,7 +23,7 @@ export function gallery() {
     h(
       "figure",
       null,
-      h("div.picture", null, h("img", { src: portrait.picture, alt: "" })),
+      h("div.picture", null, still(portrait.picture, t("your_portrait"))),
       h("figcaption", null, t("your_portrait")),
     ),
     ...shownPreviews().map(result),
@@ -32,7 +33,7 @@ export function gallery() {
   const thumbnail = (preview) => {
     const picture =
       preview.status === "done"
-        ? h("img", { src: pictureOf(preview), alt: "" })
+        ? still(pictureOf(preview), null, { scale: 0.25 })
         : drawing(preview.cut);
     return showToggle(preview, picture, {
       class: "thumbnail",
@@ -66,17 +67,18 @@ export function gallery() {
 
 const pictureOf = (preview) => `/api/previews/${preview.id}/picture`;
 
-function result(preview) {
+function tinted(preview) {
   const { look } = app.state;
-  // The query only makes the browser ask again; the service knows the look.
+  // The query only makes it another picture to fetch; the service knows the look.
   const tint = isOwnColour(look) ? "" : `?look=${encodeURIComponent(Object.values(look))}`;
+  return still(pictureOf(preview) + tint, cutName(preview.cut));
+}
+
+function result(preview) {
   const label = t(app.salon.previews === "rehearsal" ? "label.rehearsal" : "label.generated");
   const content =
     preview.status === "done"
-      ? [
-          h("img", { src: pictureOf(preview) + tint, alt: cutName(preview.cut) }),
-          h("p.badge", null, label),
-        ]
+      ? [tinted(preview), h("span.spinner"), h("p.badge", null, label)]
       : [
           preview.status === "running" ? h("span.spinner") : drawing(preview.cut),
           h("p", { role: "status" }, statusOf(preview)),

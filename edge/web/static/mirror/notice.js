@@ -3,6 +3,7 @@
 import { app, invite, send, set, t, turnScreen } from "../shared/app.js";
 import { h } from "../shared/dom.js";
 import { button, detailsToggle } from "../shared/widgets.js";
+import { still } from "./stills.js";
 
 export const withdraw = () => send("DELETE", "/api/consent");
 
@@ -38,15 +39,11 @@ export function notice() {
 
 function portrait() {
   const { offer, picture } = app.state.portrait;
-  return h("img", {
+  return still(picture, t("your_portrait"), {
     key: offer,
-    alt: t("your_portrait"),
-    onload: () => set({ seen: offer }),
+    drawn: () => set({ seen: offer }),
     // A picture that cannot be seen must not stay on offer, as the button could agree to it.
-    onerror: async ({ target }) => {
-      if (target.isConnected && (await withdraw())) turnScreen({ retake: "no_camera" });
-    },
-    src: picture,
+    failed: async () => (await withdraw()) && turnScreen({ retake: "no_camera" }),
   });
 }
 

@@ -123,8 +123,13 @@ function mirrorScreen() {
 function today() {
   const { count, cap, cost, currency } = app.state.today;
   const money = cost.toLocaleString(app.language, { style: "currency", currency });
-  const left = app.state.session && ` ${t("remote.allowance", { left: app.state.allowance })}`;
-  return h("p.hint.today", null, t("remote.today", { count, cap, cost: money }), left);
+  const { session, allowance: left } = app.state;
+  return h(
+    "div.hint.today",
+    null,
+    h("p", null, t("remote.today", { count, cap, cost: money })),
+    session && h("p", null, t("remote.allowance", { left })),
+  );
 }
 
 function view() {

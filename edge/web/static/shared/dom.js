@@ -21,7 +21,7 @@ export function patch(parent, children) {
     const index = spare.findIndex((element) => shownBy.get(element).identity === wanted);
     return index < 0 ? create(node) : spare.splice(index, 1)[0];
   });
-  for (const unused of spare) unused.remove();
+  for (const unused of spare) discard(unused);
   elements.forEach((element, index) => {
     const there = parent.childNodes[index] ?? null;
     if (there !== element) parent.insertBefore(element, there);
@@ -33,6 +33,14 @@ function create(node) {
   const element = node.tag ? document.createElement(node.tag) : document.createTextNode("");
   shownBy.set(element, { identity: identity(node), props: null });
   return element;
+}
+
+/** A canvas would hold its picture until the garbage collector came by. */
+function discard(element) {
+  element.remove();
+  for (const each of [element, ...(element.querySelectorAll?.("canvas") ?? [])]) {
+    if (each instanceof HTMLCanvasElement) each.width = 0;
+  }
 }
 
 function update(element, node) {
@@ -48,10 +56,11 @@ function update(element, node) {
     if (node.props[name] !== before?.[name]) assign(element, name, node.props[name]);
   }
   if (!before) node.props.created?.(element);
+  node.props.updated?.(element);
 }
 
 function assign(element, name, value) {
-  if (name === "key" || name === "created") return;
+  if (["key", "created", "updated"].includes(name)) return;
   if (name.startsWith("on") || name === "value") element[name] = value ?? null;
   else if (name.startsWith("--")) element.style.setProperty(name, value);
   else if (value == null || (value === false && !name.startsWith("aria-"))) {

@@ -12,7 +12,12 @@ const SHELVES = { first, found, families, levels, mixer };
 
 const browsing = () => app.local.browsing ?? { shelf: "first" };
 const browse = (browsing) => set({ browsing, pages: 1 });
-const familyName = (family) => (hasText(`family.${family}`) ? t(`family.${family}`) : family);
+
+/** A salon's own families arrive in lower case. */
+function familyName(family) {
+  const key = `family.${family}`;
+  return hasText(key) ? t(key) : family.replace(/^./u, (first) => first.toUpperCase());
+}
 
 export function shadePicker() {
   const { look } = app.state;
@@ -85,12 +90,18 @@ function levels() {
 function groupGrid(all, groups) {
   const tile = (filter, label, samples) =>
     swatchButton(samples, label, null, () => browse({ shelf: "found", ...filter }));
+  const every = matching(all);
   const group = ([filter, label]) => {
     const shades = matching(filter);
     const sample = shades[filter.level ? 0 : Math.floor(shades.length / 2)];
     return sample && tile(filter, label, [sample]);
   };
-  return h("div.swatches.wide", null, tile(all, t("shades.all"), []), groups.map(group));
+  return h(
+    "div.swatches.wide",
+    null,
+    tile(all, t("shades.all"), [every[0], every.at(-1)]),
+    groups.map(group),
+  );
 }
 
 function shadeGrid(shades, target) {

@@ -1,0 +1,214 @@
+"""Drivers for the two pages, in real Chromium. They name each control by its key in texts/."""
+
+import base64
+import re
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect, sync_playwright
+
+from edge.preview.cuts import CUTS
+from edge.web.assets import texts
+from tests.served import eventually
+
+LANDSCAPE, PORTRAIT = (1280, 720), (720, 1280)
+PHONE, TABLET = (360, 740), (1180, 820)
+PATIENCE_MS = 30_000
+
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@contextmanager
+def chromium():
+    path = shutil.which("chromium")
+    assert path, "Chromium is not on PATH. scripts/test installs it."
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=_OFFLINE, ignore_default_args=["--hide-scrollbars"]
+        )
+
+
+class SalonPage:
+    """One device. `problems` gathers console errors, CSP violations and foreign requests."""
+
+    def __init__(self, browser, size, **device):
+        self.context = browser.new_context(ignore_https_errors=True, **device)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.resize(size)
+        self.problems = []
+        self._excused = []
+        self.page.on("console", lambda line: line.type == "error" and self._note(line.text))
+        self.page.on("pageerror", lambda error: self._note(repr(error)))
+        self.page.on("request", self._check_host)
+        self.page.on("websocket", self._check_host)
+
+    def open(self, url):
+        self._host = urlsplit(url).netloc
+        self.page.goto(url)
+        self.page.get_by_role("heading", level=1).wait_for()
+        return self
+
+    def close(self):
+        self.context.close()
+
+    def resize(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def excuse(self, *complaints):
+        """For journeys in which a request is meant to fail, which Chromium logs as an error."""
+        self._excused += complaints
+
+    def until(self, condition):
+        """Like `eventually`, while the browser's events keep arriving."""
+        return eventually(lambda: self.page.wait_for_timeout(20) or condition())
+
+    @property
+    def language(self):
+        return self.page.locator("html").get_attribute("lang")
+
+    def words(self, key, **values):
+        return texts(self.language)[key].format(**values)
+
+    def text(self, key, **values):
+        return self.page.get_by_text(self.words(key, **values)).first
+
+    def button(self, key):
+        return self.labelled(self.words(key))
+
+    def labelled(self, label):
+        return self.page.get_by_role("button", name=label, exact=True).first
+
+    def tap(self, key):
+        self.button(key).click()
+
+    def choose(self, key):
+        """Taps, and waits for the choice to show."""
+        self._press_in(self.button(key))
+
+    def choose_labelled(self, label):
+        self._press_in(self.labelled(label))
+
+    def pick_shade(self, code):
+        self._press_in(self.page.get_by_role("button", name=re.compile(f"^{re.escape(code)} ")))
+
+    def pick_cut(self, cut, words=""):
+        self.choose(f"group.{CUTS[cut].group}")
+        if words:
+            self.page.get_by_label(self.words("words")).fill(words)
+        self.labelled(CUTS[cut].names[self.language]).click()
+        expect(self.page.get_by_label(self.words("words"))).to_have_value("")
+
+    def reject(self, reason):
+        self.tap("reject")
+        self.page.get_by_label(self.words("reason")).fill(reason)
+        self.tap("reject")
+
+    def edit(self, cut, words):
+        self.tap("edit")
+        self.page.get_by_role("combobox").select_option(cut)
+        self.page.get_by_label(self.words("words.edit"), exact=True).fill(words)
+        self.tap("approve_edit")
+
+    def _press_in(self, button):
+        button.click()
+        expect(button).to_have_attribute("aria-pressed", "true")
+
+    def _check_host(self, request):
+        if urlsplit(request.url).netloc != self._host:
+            self._note(f"A foreign request to {request.url}")
+
+    def _note(self, problem):
+        if not any(excuse in problem for excuse in self._excused):
+            self.problems.append(problem)
+
+
+class MirrorPage(SalonPage):
+    def __init__(self, browser, size=LANDSCAPE):
+        super().__init__(browser, size)
+        self.reflections = self.page.locator('canvas.reflection:not([width="1"])')
+        self.portrait = self.page.locator(".notice .still[data-drawn]")
+        self.results = self.page.locator('.figures .still[data-drawn^="/api/previews/"]')
+        self.dialog = self.page.get_by_role("dialog")
+
+    def start(self):
+        self.tap("start")
+        self.reflections.wait_for()
+
+    def end(self):
+        self.tap("end")
+        self.button("start").wait_for()
+
+    def ask_for_haircuts(self):
+        self.tap("haircuts")
+        self.wait_for_notice()
+
+    def wait_for_notice(self):
+        self.portrait.wait_for()
+
+    def agree(self):
+        self.tap("agree")
+        self.button("withdraw").wait_for()
+
+    def speak(self, language):
+        """Changes the language from any screen, as the remote can."""
+        self.page.request.patch(f"http://{self._host}/api/screen", data={"language": language})
+        expect(self.page.locator("html")).to_have_attribute("lang", language)
+
+    def enter_pin(self, pin):
+        for digit in pin:
+            self.dialog.get_by_role("button", name=digit, exact=True).click()
+        self.tap("pin.enter")
+
+    def reflection(self, panel=0):
+        """The pixels of a live panel, in BGR."""
+        return self.pixels(self.reflections, panel)
+
+    def pixels(self, canvases, index=0):
+        read = "(canvases, index) => canvases[index]?.toDataURL()"
+        url = self.until(lambda: canvases.evaluate_all(read, index))
+        return decoded(base64.b64decode(url.partition(",")[2]))
+
+    def scan_code(self):
+        """What a phone reads from the QR code on the screen."""
+        picture = decoded(self.dialog.get_by_role("img").screenshot())
+        # OpenCV's reader misses a sound code at some sizes, as a phone does at some distances.
+        views = (cv2.resize(picture, None, fx=zoom, fy=zoom) for zoom in (1, 2, 1.5, 3, 2.5))
+        readers = cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco()
+        reads = (reader.detectAndDecode(view)[0] for view in views for reader in readers)
+        return next(filter(None, reads), None)
+
+
+class RemotePage(SalonPage):
+    def __init__(self, browser, size=PHONE):
+        super().__init__(browser, size, is_mobile=True, has_touch=True)
+        self.approvals = self.page.locator(".approval")
+        self.requests = self.page.locator(".requests li")
+
+    def speak(self, language):
+        """As if the salon's settings named this language, which would take a restart."""
+        self.page.evaluate(
+            """async (language) => {
+                const { app, set } = await import("/static/shared/app.js");
+                app.salon.language = language;
+                set({});
+            }""",
+            language,
+        )
+
+    def show_on_mirror(self, key):
+        group = self.page.get_by_role("group", name=self.words("remote.mirror"))
+        self._press_in(group.get_by_role("button", name=self.words(key)))
+
+
+def decoded(picture):
+    return cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR)

@@ -1,0 +1,108 @@
+import hashlib
+import json
+import re
+from typing import get_args
+
+import pytest
+
+from edge.chair.session import Reason
+from edge.colour.advice import advise
+from edge.colour.shades import Catalogue
+from edge.colour.technique import Technique
+from edge.languages import LANGUAGES
+from edge.mirror.supervisor import CameraState
+from edge.preview.cuts import CUTS
+from edge.preview.failures import Failure
+from edge.station.haircuts import NOTICE_VERSION
+from edge.station.station import Retake
+from edge.web.assets import STATIC, texts
+
+# A receipt names the notice by its version, so new words need a new version. Never edit a line.
+NOTICES = {"1": "74cb650426c1fc050692fb7828b2164e4d37a1eea22a37b0ed03a1b1874eeb98"}
+PART_OF_THE_NOTICE = re.compile(r"notice\..*|agree|decline|the_salon|ask_staff")
+
+# No tap on a working page leads to these, or the page shows them as a screen of their own.
+REFUSALS_WITHOUT_A_TOAST = {
+    *("busy", "button_only", "foreign", "gone", "no_key", "previews_off", "undecodable"),
+    *("too_fast", "too_large", "too_slow", "unpaired", *get_args(Retake)),
+}
+
+ENGLISH = texts("en")
+SCRIPTS = "\n".join(path.read_text() for path in STATIC.rglob("*.js"))
+PYTHON = "\n".join(path.read_text() for path in STATIC.parents[1].rglob("*.py"))
+
+
+def named_by_the_service():
+    """For each kind of key, the names that the service's state can put after the dot."""
+    shades = list(Catalogue())
+    advice = [advise(shade, level) for shade in shades for level in range(1, 11)]
+    refusals = set(re.findall(r'RefusalError\(\s*"(\w+)"', PYTHON))
+    return {
+        "about": set(Technique),
+        "camera": set(get_args(CameraState)) - {"live"},
+        "ended": set(get_args(Reason)),
+        "error": refusals - REFUSALS_WITHOUT_A_TOAST | {"no_consent", "stale_offer"},
+        "failure": set(Failure),
+        "family": {shade.family for shade in shades},
+        "group": {cut.group for cut in CUTS.values()},
+        "process": {each.process for each in advice},
+        "advice": {each.process for each in advice},
+        "retake": set(get_args(Retake)),
+        "status": {"awaiting", "running", "done"},
+        "remote.consent": {"none", "taking", "offered", "agreed"},
+        "technique": set(Technique),
+        "warmth": {each.warmth for each in advice} - {None},
+    }
+
+
+@pytest.fixture(scope="module")
+def service_keys():
+    return {f"{kind}.{name}" for kind, names in named_by_the_service().items() for name in names}
+
+
+def placeholders(words):
+    return {key: sorted(re.findall(r"{\w*}", text)) for key, text in words.items()}
+
+
+@pytest.mark.parametrize("language", [each for each in LANGUAGES if each != "en"])
+def test_each_language_has_the_same_keys_and_placeholders(language):
+    assert placeholders(texts(language)) == placeholders(ENGLISH)
+
+
+@pytest.mark.parametrize("language", [each for each in LANGUAGES if each != "en"])
+def test_no_sentence_is_left_in_english_and_no_figure_differs(language):
+    def figures(text):
+        return re.findall(r"\d+", text)
+
+    for key, text in texts(language).items():
+        assert text != ENGLISH[key] or " " not in text, key
+        assert figures(text) == figures(ENGLISH[key]), key
+
+
+def test_all_that_the_service_can_say_has_words(service_keys):
+    assert service_keys - ENGLISH.keys() == set()
+
+
+def test_every_key_that_a_page_asks_for_has_words():
+    asked = re.findall(r'\b(?:t|showToast)\(\s*"([\w.-]+)"', SCRIPTS)
+    assert asked
+    assert set(asked) - ENGLISH.keys() == set()
+
+
+def test_no_key_is_unused(service_keys):
+    quoted = set(re.findall(r"""["']([\w.-]+)["']""", SCRIPTS + PYTHON))
+    built = {
+        f"{before}{name}{after}"
+        for before, after in re.findall(r"`([\w.]+\.)\$\{[\w.]+\}([\w.]*)`", SCRIPTS)
+        for name in quoted | set(re.findall(r"^function (\w+)", SCRIPTS, re.MULTILINE))
+    }
+    assert ENGLISH.keys() - service_keys - quoted - built == set()
+
+
+def test_the_notice_has_not_changed_under_its_version():
+    notice = [
+        {key: text for key, text in texts(language).items() if PART_OF_THE_NOTICE.fullmatch(key)}
+        for language in LANGUAGES
+    ]
+    digest = hashlib.sha256(json.dumps(notice, sort_keys=True).encode()).hexdigest()
+    assert NOTICES.get(NOTICE_VERSION) == digest, "Raise NOTICE_VERSION, and add it to NOTICES."
