@@ -33,9 +33,7 @@ class Advice:
 
 def advise(shade: Shade, level: int, *, dyed: bool = False, grey: bool = False) -> Advice:
     direct = shade.family in ("vivid", "grey")
-    needed = max(shade.level, _CLEAN_BASE) if direct and shade.level > 4 else shade.level
-    if shade.family == "vivid":
-        needed = max(needed, _CLEAN_BASE - 1)
+    needed = max(shade.level, _CLEAN_BASE) if direct else shade.level
     lift = max(needed - level, 0)
     possible = 0 if dyed or direct else MOST_LIFT  # A direct dye has no developer to lift with.
     bleach = lift > possible

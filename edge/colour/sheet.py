@@ -144,15 +144,13 @@ def _shade(cells: dict[str, object]) -> Shade:
 def _colour(texts: dict[str, str]) -> Lab:
     if re.fullmatch(r"#?[0-9a-fA-F]{6}", texts["hex"]):
         return hex_to_lab(texts["hex"])
-    in_one_cell = texts["hex"] or texts["lab"]
-    parts = re.split(r"\s*[;/]\s*|,?\s+", in_one_cell) if in_one_cell else [texts[c] for c in "lab"]
+    if texts["hex"]:  # Three numbers there could be RGB as well as L*a*b*.
+        raise ValueError(f"the colour {texts['hex']!r} is not #rrggbb")
+    parts = (
+        re.split(r"\s*[;/]\s*|,?\s+", texts["lab"]) if texts["lab"] else [texts[c] for c in "lab"]
+    )
     if len(parts) != 3 or not all(parts):
-        given = (
-            f"the colour {in_one_cell!r} is neither"
-            if in_one_cell
-            else "the colour is missing: give"
-        )
-        raise ValueError(f"{given} #rrggbb {'nor' if in_one_cell else 'or'} L*, a* and b*")
+        raise ValueError("the colour is missing: give #rrggbb, or L*, a* and b*")
     lightness, a, b = (_number(part, "colour") for part in parts)
     if not (0 <= lightness <= 100 and abs(a) <= 128 and abs(b) <= 128):
         raise ValueError("the colour is out of range: L* is 0 to 100, a* and b* are -128 to 128")

@@ -7,18 +7,13 @@ import cv2
 import numpy as np
 
 from edge.frame import Box, Frame, Image, crop, ramp, resize
-from edge.vision.client import (
-    LIKELY,
-    Head,
-    Regions,
-    choose_client,
-    find_heads,
-)
+from edge.vision.client import LIKELY, Head, Regions, choose_client, find_heads
 from edge.vision.faces import find_faces
 from edge.vision.hair import Hair
-from edge.vision.inference import HAIR_INPUT, PEOPLE_INPUT, Networks
+from edge.vision.inference import HAIR_INPUT, Networks
 from edge.vision.lie import Lie, find_lie
 from edge.vision.ownership import clients_hair
+from edge.vision.people import People
 
 # Each pass views the head at another zoom (None: the whole frame) and every other one mirrors it.
 # Close views give the edge and wide ones find braids; a still sitter gets the average of all.
@@ -47,11 +42,16 @@ class HairFinder:
         self.client = client
         self._passes = 0
         self._evidence = 0.0
-        self._missed = 0
+        self._missed = 0 if client else PASSES_TO_FORGET
 
     @property
     def settled(self) -> bool:
         return self._passes >= PASSES_TO_SETTLE
+
+    @property
+    def in_sight(self) -> bool:
+        """The last pass saw the client, and is sure that they are a person."""
+        return not self._missed
 
     def find(self, frame: Frame, known: Hair | None) -> Sighting:
         """`known` is the last sighting's hair, carried to this frame."""
@@ -62,14 +62,13 @@ class HairFinder:
         self._passes += 1
 
         regions = Regions(chance)
-        heads = find_heads(faces, regions)
-        client = choose_client(heads, frame.box, before)
-        self._missed = 0 if client else self._missed + 1
-        client = client or (before if self._missed < PASSES_TO_FORGET else None)
-        self.client = client
+        heads, people = find_heads(faces, regions), People(self._networks, frame)
+        client = self._choose(heads, people, frame, before)
         if client is None:
-            return Sighting(None, self._someone_sits(frame))
+            return Sighting(None, people.in_chair())
 
+        if known and known.head.distance(*client.centre) > 1.5:  # Someone else has the chair.
+            known = None
         others = [head for head in heads if head is not client]
         chance = clients_hair(frame, chance, regions, client, others)
         trust = _trust(view, client, whole=view == frame.box)
@@ -78,8 +77,24 @@ class HairFinder:
         hair = (
             self._gather(frame, self._fuse(chance, known, trust), client, known) if usable else None
         )
-        near = not self._missed and client.size > SMALLEST_SITTER * min(frame.box.size)
-        return Sighting(hair, near or self._someone_sits(frame))
+        near = client.size > SMALLEST_SITTER * min(frame.box.size)
+        seated = near and (client.clear_face is not None or people.at(client))
+        return Sighting(hair, seated or people.in_chair())
+
+    def _choose(
+        self, heads: list[Head], people: People, frame: Frame, before: Head | None
+    ) -> Head | None:
+        # The hair model can take a wall or a chair for the back of a head.
+        real = [head for head in heads if head.face or people.at(head)]
+        held = before if self._missed < PASSES_TO_FORGET else None
+        if client := choose_client(real, frame.box, held):
+            self._missed = 0
+        else:
+            self._missed += 1
+            # The person model may miss a close-up of hair alone, so that stands if all else fails.
+            client = Head(held.centre, held.size) if held else choose_client(heads, frame.box, None)
+        self.client = client
+        return client
 
     def _next_view(self, frame: Frame, known: Hair | None, client: Head | None) -> Box:
         zoom = ZOOMS[self._passes % len(ZOOMS)]
@@ -135,12 +150,6 @@ class HairFinder:
             fresh = find_lie(frame, box, chance, client)
             lie = [cv2.addWeighted(a, 0.7, b, 0.3, 0) for a, b in zip(lie, fresh, strict=True)]
         return Hair(box, chance, Lie(*lie), client, strength)
-
-    def _someone_sits(self, frame: Frame) -> bool:
-        """For a client with neither face nor hair in view: bald and turned away, or in a towel."""
-        person = self._networks.people(frame.to_rgb(PEOPLE_INPUT))[0]
-        chair = person[64:, 64:192]
-        return bool(np.mean(chair > 0.9) > 0.2)
 
 
 def _trust(view: Box, client: Head, *, whole: bool) -> float:

@@ -14,7 +14,7 @@ from edge.vision.tracking import Track
 MISMATCH = (1.5, 4.0, 12.0)
 INTERVAL = (1.0, 0.4, 0.15)
 INTERVAL_UNSETTLED = 0.05
-INTERVAL_WITHOUT_HAIR = 0.33
+INTERVAL_SEARCHING = 0.33
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class HairFollower:
         self._track: Track | None = None
         self._pass: _Pass | None = None
         self._last_start = -np.inf
-        self.occupied = False
+        self._believed = self.occupied = False
         self.patience = 1.0
         """Stretches the time between passes on a machine that is short of CPU."""
 
@@ -44,11 +44,12 @@ class HairFollower:
             self._last_start = now
             shift = self._track.shift if self._track else np.zeros(2)
             self._pass = _Pass(self._executor.submit(self._find, frame, hair), shift)
-        return hair
+        return hair if self._believed else None
 
     def settle_on(self, frame: Frame, now: float) -> None:
         """For a recording, whose first frame should be as good as the rest."""
         hair = settle(self._finder, frame)
+        self._believed = True
         self._track, self._last_start = hair and Track(frame, hair), now
 
     def wait(self) -> None:
@@ -66,12 +67,13 @@ class HairFollower:
             track.shift = self._track.shift - done.shift_at_start
             track.velocity = self._track.velocity
         self._track, self._pass, self.occupied = track, None, sighting.occupied
+        self._believed = self.occupied or self._finder.in_sight
 
     def _interval(self) -> float:
         if not self._finder.settled:
             return INTERVAL_UNSETTLED
-        if self._track is None:
-            return INTERVAL_WITHOUT_HAIR
+        if self._track is None or not self._finder.in_sight:
+            return INTERVAL_SEARCHING
         return float(np.interp(self._track.mismatch, MISMATCH, INTERVAL))
 
 

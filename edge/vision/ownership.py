@@ -21,7 +21,9 @@ def clients_hair(
     face = client.clear_face
     theirs = _regions_of(client, regions)
     own = theirs[regions.labels]
-    rivals = [other for other in others if other.face and regions.near(other, 0.9)[theirs].any()]
+    # Beside a client who has turned away, a doubtful face is most likely their own.
+    faces = [other for other in others if other.clear_face or (face and other.face)]
+    rivals = [other for other in faces if regions.near(other, 0.9)[theirs].any()]
     if rivals:
         own &= _clients_side(frame, regions, client, rivals)
 

@@ -4,6 +4,8 @@ The person model keeps everybody and the face detector misses some faces, so nei
 to remove anyone: only what lies within the client's own outline is kept.
 """
 
+import math
+
 import cv2
 import numpy as np
 
@@ -17,8 +19,9 @@ from edge.vision.matte import refine
 
 SIZE = 384, 512  # In half-size pixels: the JPEG is 768 × 1024.
 GROUND = 214, 126, 130  # A warm light grey, as Y, Cb and Cr.
-SMALLEST_FACE = 28
-FRONTAL = 0.24  # The gap between the eyes, as a share of the face; about 0.4 head-on.
+SMALLEST_FACE = 34
+SURE_CLOSE_UP = 0.6
+FRONTAL = 0.22  # The gap between the eyes, as a share of the face; about 0.4 head-on.
 PASSES = 3
 _X, _Y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in SIZE), sparse=True)
 
@@ -29,9 +32,10 @@ def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Fram
     hair = None
     for _ in range(PASSES):
         hair = finder.find(frame, hair).hair
-    face = finder.client and finder.client.clear_face
-    if face is None or face.eye_distance < FRONTAL * face.size:
-        raise RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
+    face = finder.client.face if finder.client else None
+    no_face = RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
+    if face is None:
+        raise no_face
     if face.size < SMALLEST_FACE:
         raise RefusalError("too_far", "The face is too small. Come closer and try again.")
 
@@ -47,14 +51,27 @@ def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Fram
     person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
     keep = np.maximum(own_hair, ramp(person, 0.55, 0.9) * _outline(face)) * seen
 
-    others = [found.within(view, SIZE) for found in find_faces(networks.faces, frame, 0.35)]
-    for other in others + find_faces(networks.faces, close_up, 0.35):
-        if np.linalg.norm(other.centre - face.centre) > 0.35 * face.size:
+    # A second, closer look: from afar, the back of a head can pass for a face.
+    close = find_faces(networks.faces, close_up, 0.35)
+    if not any(
+        _same(face, found)
+        and found.score > SURE_CLOSE_UP
+        and found.eye_distance > FRONTAL * found.size
+        for found in close
+    ):
+        raise no_face
+    in_frame = [found.within(view, SIZE) for found in find_faces(networks.faces, frame, 0.35)]
+    for other in in_frame + close:
+        if not _same(face, other):
             theirs = _ellipse(other, drop=0, width=0.5, length=0.58)
             if np.vdot(theirs, keep) > 0.12 * theirs.sum():
                 raise RefusalError("someone_close", "Someone else is too close. Try again alone.")
             keep *= 1 - theirs
     return _on_ground(close_up, keep * _joined_to(face, keep))
+
+
+def _same(face: Face, other: Face) -> bool:
+    return math.dist(face.centre, other.centre) < 0.35 * face.size
 
 
 def _framing(frame: Frame, face: Face) -> Box:
