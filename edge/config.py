@@ -1,6 +1,7 @@
 """The settings file."""
 
 import difflib
+import os
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -37,6 +38,7 @@ class MirrorSettings(_Table):
     engine: Literal["litert", "mediapipe"] = "litert"
     empty_chair_seconds: float = Field(30, ge=1, le=600)
     longest_session_minutes: float = Field(60, gt=0, le=480)
+    screen_rotation: Literal[0, 90, 180, 270] = 0
     log_level: Literal["debug", "info", "warning"] = "info"
 
 
@@ -86,6 +88,11 @@ class Settings(_Table):
     def preview_mode(self) -> str:
         return self.previews.mode or ("vertex" if self.vertex else "off")
 
+    @property
+    def needs_pin(self) -> bool:
+        """For approvals on the mirror, or for pairing."""
+        return self.preview_mode != "off" or bool(self.stylist.listen)
+
     @model_validator(mode="after")
     def _can_tell_the_client_the_truth(self) -> Self:
         if self.preview_mode == "vertex":
@@ -127,12 +134,14 @@ def _read(path: Path) -> dict[str, Any]:
     for name, keys in _PATHS.items():
         for key in keys:
             if isinstance(table := tables.get(name), dict) and isinstance(table.get(key), str):
-                table[key] = path.parent / Path(table[key]).expanduser()
+                table[key] = path.parent / os.path.expanduser(table[key])  # noqa: PTH111 - never raises
     return tables
 
 
 def _explain(problem: Any) -> str:
     place = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "model_type":
+        return f"{place}: must be a table, begun by [{place}]"
     if problem["type"] != "extra_forbidden":
         message = problem["msg"].removeprefix("Value error, ")
         return f"{place}: {message}" if place else str(message)

@@ -16,6 +16,18 @@ class RefusalError(UserError):
         self.code = code
 
 
+def first_cause(error: BaseException) -> BaseException:
+    """Task groups wrap an error, once for each group that it passes through."""
+    return first_cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def explain(error: BaseException) -> str:
+    """A UserError or an OSError, in words for whoever can mend it."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def crash_code(error: BaseException) -> str:
     """The error's type and place. Its text stays out of logs: it may quote a picture or prompt."""
     places = traceback.extract_tb(error.__traceback__)[-1:]

@@ -6,7 +6,7 @@ import os
 import secrets
 import signal
 import ssl
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,18 +51,16 @@ class Running:
 async def serve(
     settings: Settings, secrets_folder: Path, worker: WorkerProcess, *, demo: bool
 ) -> None:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(number, stop.set)
+    """From a terminal, until cancelled."""
     async with running(settings, secrets_folder, worker, demo=demo) as service:
         lines = [f"Mirror ready: {service.url}"]
         if service.remote:
-            loop.add_signal_handler(signal.SIGUSR1, service.remote.show_code)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, service.remote.show_code)
             lines.append(f"Stylist pairing: {service.remote.new_link()}")
         if service.pin_for_this_run:
             lines.append(f"Staff PIN for this run: {service.pin_for_this_run}")
         print("\n".join(lines), flush=True)
-        await stop.wait()
+        await asyncio.Future()
 
 
 @asynccontextmanager
@@ -72,8 +70,9 @@ async def running(
     worker: WorkerProcess | None = None,
     *,
     demo: bool = False,
+    guard: Callable[[], None] = lambda: None,
 ) -> AsyncIterator[Running]:
-    """`demo` shows the demo portrait if there is no camera."""
+    """`demo` shows the demo portrait if there is no camera. `guard` may refuse a chair session."""
     mirror = Supervisor(
         Setup(settings.camera, ensure_models(), settings.mirror.engine, demo), worker
     )
@@ -90,6 +89,7 @@ async def running(
             stack.callback(previews.receipts.close)
             keep_running(_prune(previews.receipts))
         station = Station(settings, _catalogue(settings), mirror, previews)
+        station.before_session = guard
         stack.callback(station.end_session)
         keep_running(station.run())
         keep_running(run_controls(settings.button, StationButton(station)))
@@ -102,7 +102,7 @@ async def running(
             remote.port = await _listen(
                 stack, remote.app, host, port, _tls(settings, secrets_folder, host)
             )
-        pin, pin_for_this_run = _pin(secrets_folder, needed=bool(previews or remote))
+        pin, pin_for_this_run = _pin(secrets_folder, needed=settings.needs_pin)
         page = MirrorApp(station, pin, remote)
         port = await _listen(stack, page.app, "127.0.0.1", settings.mirror.port)
         yield Running(station, f"http://127.0.0.1:{port}/?key={page.key}", remote, pin_for_this_run)
@@ -141,10 +141,12 @@ async def _prune(book: ReceiptBook) -> None:
 
 
 def _pin(folder: Path, *, needed: bool) -> tuple[PinLock, str | None]:
+    if not needed:
+        return PinLock(None), None
     if (folder / PIN_FILE).exists():
         return PinLock((folder / PIN_FILE).read_text().strip()), None
-    pin = f"{secrets.randbelow(10**6):06}" if needed else None
-    return PinLock(pin and hash_pin(pin)), pin
+    pin = f"{secrets.randbelow(10**6):06}"
+    return PinLock(hash_pin(pin)), pin
 
 
 def _tls(settings: Settings, folder: Path, host: str) -> ssl.SSLContext:

@@ -1,29 +1,73 @@
 import argparse
 import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from edge.errors import UserError, crash_code, first_cause
 from edge.mirror.process import WorkerProcess
 from edge.system.isolation import forbid_core_dumps
 from edge.system.logs import start_logging
-from edge.system.places import secrets_folder
+from edge.system.places import INSTALLED_SETTINGS, secrets_folder
+from edge.system.units import started_by_systemd
+
+if TYPE_CHECKING:
+    from edge.config import Settings
+
+log = logging.getLogger(__name__)
 
 
 def run(options: argparse.Namespace) -> None:
+    signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # It asks for a pairing code, and must not kill.
     worker = WorkerProcess()  # First, so that both processes load their libraries at once.
     try:
         forbid_core_dumps()
-        from edge.config import load_settings
-        from edge.service import serve
-
-        overrides = {
-            "camera.source": options.source,
-            "mirror.port": options.port,
-            "previews.mode": options.previews,
-            "stylist.listen": options.stylist,
-        }
-        settings = load_settings(options.config, overrides)
-        if options.try_out and not (settings.previews.mode or settings.vertex):
-            settings = load_settings(options.config, overrides | {"previews.mode": "rehearsal"})
-        start_logging(settings.mirror.log_level)
-        asyncio.run(serve(settings, secrets_folder(options.config), worker, demo=options.try_out))
+        start_logging("info")
+        asyncio.run(_until_stopped(_service(options, worker)))
+    except* (UserError, OSError):
+        raise
+    except* Exception as crashes:  # noqa: BLE001 - a traceback could quote a picture or a prompt
+        log.error("service_crashed reason=%s", crash_code(first_cause(crashes)))
+        sys.exit(1)
     finally:
         worker.kill()
+
+
+def _service(options: argparse.Namespace, worker: WorkerProcess) -> Coroutine[None, None, None]:
+    if started_by_systemd() and not options.try_out:
+        from edge.appliance.life import Appliance
+
+        options.config = options.config or INSTALLED_SETTINGS
+        return Appliance(options.config, lambda: _settings(options)).run(worker)
+
+    from edge.service import serve
+
+    settings = _settings(options)
+    start_logging(settings.mirror.log_level)
+    return serve(settings, secrets_folder(options.config), worker, demo=options.try_out)
+
+
+def _settings(options: argparse.Namespace) -> "Settings":
+    from edge.config import load_settings
+
+    overrides = {
+        "camera.source": options.source,
+        "mirror.port": options.port,
+        "previews.mode": options.previews,
+        "stylist.listen": options.stylist,
+    }
+    settings = load_settings(options.config, overrides)
+    if options.try_out and not (settings.previews.mode or settings.vertex):
+        return load_settings(options.config, overrides | {"previews.mode": "rehearsal"})
+    return settings
+
+
+async def _until_stopped(service: Coroutine[None, None, None]) -> None:
+    task = asyncio.create_task(service)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    with suppress(asyncio.CancelledError):
+        await task

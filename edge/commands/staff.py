@@ -1,15 +1,13 @@
 import argparse
-import getpass
-import subprocess
 import sys
 
-from edge.cli import INSTALLED_SETTINGS
+from edge.appliance.prepare import ask_for_pin
+from edge.config import load_settings
 from edge.errors import UserError
-from edge.staff.pairing import new_key
+from edge.staff.pairing import CODE_SECONDS, new_key
 from edge.staff.pin import PIN_FILE, hash_pin
-from edge.system.places import secrets_folder, write_private
-
-UNIT = "salon-mirror.service"
+from edge.system.places import INSTALLED_SETTINGS, secrets_folder, write_private
+from edge.system.units import SERVICE, properties, systemctl
 
 
 def run(options: argparse.Namespace) -> None:
@@ -19,20 +17,25 @@ def run(options: argparse.Namespace) -> None:
             raise UserError(
                 "Run this with sudo on an installed mirror. Elsewhere, serve prints a link."
             )
-        _systemctl("kill", "--kill-whom=main", "--signal=SIGUSR1")
-        print("The pairing code is on the mirror for five minutes.")
+        _show_pairing_code()
         return
     if options.action == "pin":
-        pin = getpass.getpass("New staff PIN: ") if sys.stdin.isatty() else sys.stdin.readline()
-        write_private(folder / PIN_FILE, hash_pin(pin.strip()))
-        print("The staff PIN is set. It counts from the mirror's next start.")
+        hashed = ask_for_pin() if sys.stdin.isatty() else hash_pin(sys.stdin.readline().strip())
+        write_private(folder / PIN_FILE, hashed)
+        done = f"The staff PIN is set.{'' if installed else ' It counts from the next start.'}"
     else:
         new_key(folder)
-        print("Every remote is unpaired.")
+        done = "Every remote is unpaired."
     if installed:
-        _systemctl("try-restart")  # The service has a copy of its credentials from when it started.
+        systemctl("try-restart", SERVICE)  # It has a copy of its secrets from when it started.
+    print(done)
 
 
-def _systemctl(*arguments: str) -> None:
-    if subprocess.run(["systemctl", *arguments, UNIT], check=False).returncode:
-        raise UserError(f"{UNIT} did not answer. Run 'salon-mirror doctor'.")
+def _show_pairing_code() -> None:
+    if not load_settings(INSTALLED_SETTINGS).stylist.listen:
+        raise UserError(f"The remote is off: {INSTALLED_SETTINGS} has no stylist.listen.")
+    service = properties(SERVICE)
+    if service["ActiveState"] != "active" or not service["StatusText"].startswith("ready"):
+        raise UserError("The mirror is not running. Run 'sudo salon-mirror doctor'.")
+    systemctl("kill", "--kill-whom=main", "--signal=SIGUSR1", SERVICE)
+    print(f"The pairing code is on the mirror for {CODE_SECONDS // 60} minutes.")

@@ -5,6 +5,9 @@ import stat
 from pathlib import Path
 
 from edge.errors import UserError
+from edge.system.units import started_by_systemd
+
+INSTALLED_SETTINGS = Path("/etc/salon-mirror/settings.toml")
 
 
 def runtime_folder() -> Path:
@@ -20,19 +23,20 @@ def runtime_folder() -> Path:
 
 
 def secrets_folder(settings_file: Path | None) -> Path:
-    if from_systemd := os.environ.get("CREDENTIALS_DIRECTORY"):
+    if started_by_systemd() and (from_systemd := os.environ.get("CREDENTIALS_DIRECTORY")):
         return Path(from_systemd)
     if settings_file:
         return settings_file.parent
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "salon-mirror"
 
 
-def write_private(path: Path, content: str) -> None:
-    """Readable by its owner alone, and never half written."""
+def write_private(path: Path, content: str, mode: int = 0o600) -> None:
+    """Never half written, and never open to more than `mode` allows."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     fresh = path.with_name(f".{path.name}.new")
-    with open(fresh, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(content)
+    with os.fdopen(os.open(fresh, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+        os.fchmod(file.fileno(), mode)
+        file.write(content.encode())
         file.flush()
         os.fsync(file.fileno())
     fresh.replace(path)
