@@ -8,9 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from edge.colour.technique import Technique
-from edge.errors import UserError
-
-INSTALLED_SETTINGS = Path("/etc/salon-mirror/settings.toml")
+from edge.errors import UserError, explain, first_cause
+from edge.system.places import INSTALLED_SETTINGS
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -23,16 +22,10 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         status = importlib.import_module(f"edge.commands.{options.command}").run(options) or 0
     except* (UserError, OSError) as group:
-        print(f"salon-mirror: {_message(group.exceptions[0])}", file=sys.stderr)
+        print(f"salon-mirror: {explain(first_cause(group))}", file=sys.stderr)
     except* KeyboardInterrupt:
         status = 130
     return status
-
-
-def _message(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return str(error)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -89,6 +82,14 @@ def _parser() -> argparse.ArgumentParser:
 
     staff = command("staff", "Set the staff PIN, pair a remote, or unpair all remotes.")
     staff.add_argument("action", choices=["pin", "pair", "revoke"])
+
+    doctor = command("doctor", "Check the mirror, and say how to mend each fault.")
+    doctor.add_argument("--json", action="store_true")
+    doctor.add_argument(
+        "--test-preview",
+        action="store_true",
+        help="send Vertex AI one drawn picture, at the price of one preview",
+    )
 
     command("receipts", "Write the consent receipts to standard output, as CSV.")
     command("models", "Download and check the models.", settings=False)

@@ -1,0 +1,55 @@
+"""Whether a picture has a way to a disk: read from the running processes, not from their units."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from edge.appliance.sandbox import INSTALL_AGAIN, RECEIPTS_FOLDER
+from edge.doctor.findings import Finding
+from edge.system.swap import CURE, ROOT, cgroup_of, swap_open_to
+
+Processes = Mapping[str, int]
+"""The main process of each running unit."""
+
+_RESTORE = (
+    "Remove the drop-ins of your own that 'systemctl cat salon-mirror salon-kiosk' shows, "
+    f"then run '{INSTALL_AGAIN}'."
+)
+
+
+def swap(processes: Processes, root: Path = ROOT) -> Finding:
+    for unit, pid in processes.items():
+        if areas := swap_open_to(cgroup_of(pid, root), root):
+            return Finding("swap", "failed", f"{unit} can be swapped to {', '.join(areas)}.", CURE)
+    return Finding("swap", "ok", "No picture can be swapped to a disk.")
+
+
+def core_dumps(processes: Processes, root: Path = ROOT) -> Finding:
+    for unit, pid in processes.items():
+        # Unlike the size limit, the filter also holds for dumps that are piped to a collector.
+        if int((root / f"proc/{pid}/coredump_filter").read_text(), 16):
+            return Finding("core dumps", "failed", f"A crash of {unit} dumps memory.", _RESTORE)
+    return Finding("core dumps", "ok", "A crash dumps no memory.")
+
+
+def sandbox(processes: Processes, root: Path = ROOT) -> Finding:
+    for unit, pid in processes.items():
+        status = (root / f"proc/{pid}/status").read_text()
+        if re.search(r"^(Uid:\s+0\s|NoNewPrivs:\s+0)", status, re.MULTILINE):
+            return Finding("sandbox", "failed", f"{unit} is root, or can become root.", _RESTORE)
+        if places := _writable_disks((root / f"proc/{pid}/mountinfo").read_text()):
+            detail = f"{unit} can write to a disk at {', '.join(places)}."
+            return Finding("sandbox", "failed", detail, _RESTORE)
+    return Finding("sandbox", "ok", "Unprivileged, with no writable disk but for any receipts.")
+
+
+def _writable_disks(mountinfo: str) -> list[str]:
+    on_disk = {}
+    for line in mountinfo.splitlines():  # A later mount hides an earlier one in the same place.
+        mount, _, source = line.partition(" - ")
+        place, options = mount.split()[4:6]
+        in_memory = source.split()[0] in ("tmpfs", "ramfs") or re.match(
+            r"/(dev|proc|sys)(/|$)", place
+        )
+        on_disk[place] = options.startswith("rw") and not in_memory
+    return [place for place in on_disk if on_disk[place] and Path(place) != RECEIPTS_FOLDER]
