@@ -12,7 +12,7 @@ from edge.colour.palette import SHARES, TONES, palette
 from edge.colour.patterns import PATTERNS
 from edge.colour.reading import Reading
 from edge.colour.technique import Technique
-from edge.frame import Box, Frame, Image
+from edge.frame import Box, Frame, Image, ramp
 
 STRAND_GAIN = 1.7  # The most that detail one pixel wide is amplified; beyond it, noise shows.
 _FRACTION_BITS = 5  # Leaves room in 16 bits for the largest detail at the largest gain.
@@ -26,15 +26,18 @@ def paint(reading: Reading, dye: Dye, from_column: int = 0) -> Frame:
     rows = PATTERNS[dye.technique](matte.lie, reading.tone) * (len(SHARES) - 1)
     colours = cv2.remap(table, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     *new, cover = cv2.split(colours)
+    if max((lab[0] for lab in (dye.shade, dye.second) if lab), default=100) > reading.own_colour[0]:
+        # The gaps in a fringe are in shadow. Lifted with its strands, they would smear.
+        cover *= 1 - reading.hairline * (1 - matte.alpha)
     changes = [(colour - old) * cover for colour, old in zip(new, reading.old, strict=True)]
 
-    shadow, shine = np.interp((-1, 1), TONES, table[len(SHARES) // 2, :, 0])
-    gain = min(
-        float(shine - shadow) / reading.contrast, STRAND_GAIN * min(matte.coarseness, 3) ** 0.5
-    )
+    steps = np.diff(np.interp((-1, 0, 1), TONES, table[len(SHARES) // 2, :, 0]))
+    most = STRAND_GAIN * min(matte.coarseness, 3) ** 0.5
+    in_shadow, in_light = np.minimum(steps / reading.contrast, most).tolist()
     if dye.technique is Technique.GLOSS:  # It only deposits, so nothing gets lighter.
-        changes[0], gain = changes[0].clip(max=0), 1
-    return _apply(reading, changes, (gain - 1) * cover, from_column)
+        changes[0], in_shadow, in_light = changes[0].clip(max=0), 1, 1
+    boost = ramp(reading.tone, -0.4, 0.4) * (in_light - in_shadow) + (in_shadow - 1)
+    return _apply(reading, changes, boost * cover, from_column)
 
 
 def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_column: int) -> Frame:
@@ -60,7 +63,7 @@ def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_co
     # Detail finer than the grid is scaled as the coarse picture was: by the strands' gain inside
     # the hair, and at the edge by how the contrast with the background has changed.
     edge = (5 * matte.alpha).clip(max=1) - matte.purity
-    edge *= (changes[0] * matte.survey.slopes[0]).clip(-1.3, 0.8)
+    edge *= (changes[0] * matte.survey.slopes[0]).clip(-0.7, 0.8)
     boost = cv2.accumulateProduct(matte.purity, strand_boost, edge)
 
     area = painted.y[shown.scaled(2).slices]

@@ -27,8 +27,10 @@ class Reading:
     """The hair's own Y, Cb and Cr, without the background that shows through its edge."""
     tone: Image
     """Each pixel's place between shadow and shine, on the scale of `tones`."""
-    contrast: float
-    """Grey levels from tone -1 to tone 1."""
+    hairline: Image
+    """1 at the edge of the hair around the face."""
+    contrast: tuple[float, float]
+    """Grey levels from tone -1 to 0, and from 0 to 1."""
     own_colour: Lab
 
 
@@ -40,6 +42,7 @@ class _Meter:
     grain: float
     middle: Image
     """The luma that stands for tone 0. It is higher where the hair is to be shaded."""
+    hairline: Image
     down: float
     up: float
     own_colour: Lab
@@ -69,7 +72,9 @@ class HairReader:
         tone = cv2.addWeighted(
             light, 1 / meter.up, light.clip(max=0), 1 / meter.down - 1 / meter.up, 0
         )
-        return Reading(frame, matte, old, tone, meter.down + meter.up, meter.own_colour)
+        return Reading(
+            frame, matte, old, tone, meter.hairline, (meter.down, meter.up), meter.own_colour
+        )
 
     def _measure(
         self, frame: Frame, matte: Matte, old: list[Image], smooth: Image
@@ -84,9 +89,17 @@ class HairReader:
         if self._own is None or math.dist(own, self._own[0]) > 2:
             self._own = own, tuple(ycbcr_to_lab(own).tolist())
 
-        hairline = (1 - matte.survey.depth) * ramp(matte.lie.from_face, 0.22, 0.05)
+        rim = 1 - matte.survey.depth
+        hairline = rim * ramp(matte.lie.from_face, 0.22, 0.05)
         shade = ROOT_SHADE * ramp(matte.lie.length, 0.3, 0) + HAIRLINE_SHADE * hairline
         shade *= min(middle - darkest, 0.45 * middle)
+        # Thin hair at the rim is lighter for what shows through it, which is no shine.
+        shade += (
+            0.5
+            * rim
+            * (matte.survey.nearby_hair[0] - middle).clip(0)
+            * (matte.survey.slopes[0] < 0)
+        )
 
         grain = min(max((middle - darkest) / CLEAN_SHADOW, 0.45), 1)
         light = grain * luma + (1 - grain) * smooth.take(places) - shade.take(places)
@@ -94,7 +107,7 @@ class HairReader:
         light += (strands - matte.pixels[0].take(places)) * matte.purity.take(places)
         shadow, median, shine = self._percentiles("light", light, 0.075, 0.5, 0.93)
         down, up = max(median - shadow, LEAST_SHADOW), max(shine - median, LEAST_SHINE)
-        return _Meter(matte.survey, grain, shade + median, down, up, self._own[1])
+        return _Meter(matte.survey, grain, shade + median, hairline, down, up, self._own[1])
 
     def _percentiles(self, name: str, values: Image, *shares: float) -> list[float]:
         seen = np.sort(values)[[int(share * len(values)) for share in shares]]

@@ -11,7 +11,7 @@ DEEPEST, BRIGHTEST = -1.6, 2.4
 # L* at those three points in photographs of real hair (Figaro-1k, CelebAMask-HQ).
 # The ends, for pure black and white, are extrapolated.
 _MEDIAN = (0, 6, 17, 26, 36, 50, 66, 85, 100)
-_SHADOW = (0, 1, 4, 8, 14, 22, 36, 55, 72)
+_SHADOW = (0, 1, 4, 8, 14, 22, 36, 51, 62)
 _SHINE = (18, 27, 43, 58, 65, 78, 90, 97, 100)
 PEAK_CHROMA = 1.05  # Shadow and shine are both duller, so the middle must make up for them.
 
@@ -23,7 +23,7 @@ def tones(shade: ArrayLike, tone: ArrayLike) -> Colours:
     down = median - np.interp(median, _MEDIAN, _SHADOW)
     up = np.interp(median, _MEDIAN, _SHINE) - median
     beyond_up = (99 - median - up).clip(0) * np.tanh(0.55 * (tone - 1).clip(0) * up / 40)
-    beyond_down = (median - down) * np.tanh((-tone - 1).clip(0))
+    beyond_down = np.minimum(median - down, 14) * np.tanh((-tone - 1).clip(0))
     lightness = median + np.where(tone > 0, up, down) * tone.clip(-1, 1) + beyond_up - beyond_down
 
     # Light that comes back through the fibre is coloured, and deep shadow has little of it.
@@ -35,4 +35,8 @@ def tones(shade: ArrayLike, tone: ArrayLike) -> Colours:
     # Each further bounce absorbs more blue than red: shadows are warmer and lights more golden.
     warmth = shade[..., 2].clip(0, 25)
     a = (shade[..., 1] - 0.11 * warmth * tone.clip(-1.5, 1.2)) * chroma
-    return np.stack([lightness, a, shade[..., 2] * chroma], axis=-1)
+    # Pale hair bounces light many times, so its shadows deepen in colour rather than go grey.
+    glow = 1 + np.interp(median, (50, 80), (0, 0.9)) * (-tone).clip(0, 1.2) * 12 / (
+        12 + np.hypot(shade[..., 1], shade[..., 2])
+    )
+    return np.stack([lightness, a * glow, shade[..., 2] * chroma * glow], axis=-1)

@@ -15,8 +15,10 @@ from edge.vision.hair import Hair
 from edge.vision.lie import Lie
 
 CELLS_PER_HEAD = 16
-CHANNEL_WEIGHTS = 1, 4, 4  # Shading changes luma far more than chroma.
+CHROMA_WEIGHT = 6  # Shading changes luma far more than chroma.
+EVEN_LIGHT = 22.0  # The standard deviation of luma in hair that has few highlights.
 ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
+STRAND_SHARPNESS = 1.0
 FRAMES_PER_SURVEY = 3
 _LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
 
@@ -75,6 +77,10 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
     share = cv2.accumulateProduct(survey.doubt, ramp(chance, 0.17, 0.52), survey.offset.copy())
     for slope, plane in zip(survey.slopes, pixels, strict=True):
         cv2.accumulateProduct(slope, plane, share)
+    # Sharpened, as a single strand is thinner than the grid and the shadow between strands is not.
+    share = cv2.addWeighted(
+        share, 1 + STRAND_SHARPNESS, cv2.blur(share, (5, 5)), -STRAND_SHARPNESS, 0
+    )
     # The dead zones keep noise off the background and let solid hair take the full colour.
     alpha = ramp(share, 0.06, 0.94) * ramp(chance * survey.hint_gain, 0.16, 0.44)
     alpha = np.maximum(alpha, solid * survey.floor)
@@ -94,9 +100,12 @@ def _survey(hair: Hair, pixels: list[Image], solid: Image) -> Survey:
     hair_colour = _colour_nearby(pixels, cv2.scaleAdd(solid, 0.01, core), cells)
     background = _colour_nearby(pixels, ramp(hair.chance, 0.2, 0.02), cells)
 
+    # Bright hair has highlights as light as skin, so there its chroma must decide.
+    spread_of_light = cv2.meanStdDev(pixels[0], mask=(core > 0.9).view(np.uint8))[1].item()
+    weights = min(1, (EVEN_LIGHT / max(spread_of_light, 1)) ** 2), CHROMA_WEIGHT, CHROMA_WEIGHT
     apart = [ours - theirs for ours, theirs in zip(hair_colour, background, strict=True)]
-    scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)))
-    slopes = [w * d * scale for w, d in zip(CHANNEL_WEIGHTS, apart, strict=True)]
+    scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(weights, apart, strict=True)))
+    slopes = [w * d * scale for w, d in zip(weights, apart, strict=True)]
     offset = -sum(slope * colour for slope, colour in zip(slopes, background, strict=True))
     doubt = np.asarray(ALIKE * scale)
 

@@ -11,6 +11,7 @@ from edge.vision.faces import Face
 _EYES = -0.42, 0.3, 1.1
 _CHEEKS = -0.15, 0.15, 0.6
 _CHIN = 0.08, 0.16, 0.45
+_WHOLE_FACE = -0.25, 0.85, 1.8
 _BEARD = 0.12, 0.48, 1.0
 
 
@@ -28,16 +29,18 @@ def clients_hair(
         own &= _clients_side(frame, regions, client, rivals)
 
     keep = np.where(own, 1, _wisps(regions, client, own)).astype(np.float32)
-    if face:
-        # Brows, glasses, stubble and hands pass for faint hair. A lock across them is sure hair.
-        features = np.maximum(_on_face(face, regions, *_EYES), _on_face(face, regions, *_BEARD))
-        keep *= 1 - features * ramp(regions.chance, 0.95, 0.7)
-        keep *= 1 - _like_skin(frame, regions, face, own) * ramp(regions.chance, 0.85, 0.6)
-        chin = _on_face(face, regions, *_CHIN)
-        if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
-            keep *= 1 - _on_face(face, regions, *_BEARD)
-    kept: Image = chance * resize(keep, frame.box.size)
-    return kept
+    if face is None:
+        return np.asarray(chance * resize(keep, frame.box.size))
+
+    # Brows, glasses, stubble and hands pass for faint hair. A lock across them is sure hair.
+    skin, golden_locks = _by_colour(frame, regions, face, own)
+    beard = _on_face(face, regions, *_BEARD)
+    keep *= 1 - np.maximum(_on_face(face, regions, *_EYES), beard) * ramp(regions.chance, 0.95, 0.7)
+    keep *= 1 - skin * ramp(regions.chance, 0.85, 0.6)
+    chin = _on_face(face, regions, *_CHIN)
+    if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
+        keep *= 1 - beard
+    return np.maximum(chance * resize(keep, frame.box.size), resize(golden_locks, frame.box.size))
 
 
 def _regions_of(client: Head, regions: Regions) -> Image:
@@ -57,7 +60,7 @@ def _regions_of(client: Head, regions: Regions) -> Image:
 
 def _wisps(regions: Regions, client: Head, own: Image) -> Image:
     """Hints too faint to be a region count beside the client's hair, or as thin locks below it."""
-    reach = np.ones((2 * round(0.12 * client.size / regions.step) + 3,) * 2, np.uint8)
+    reach = _reach(regions, client.size)
     beside = cv2.blur(cv2.dilate(own.astype(np.float32), reach), (3, 3))
     thin = cv2.morphologyEx(regions.chance, cv2.MORPH_TOPHAT, reach) / (regions.chance + 0.01)
     across = np.abs(regions.x - client.centre[0]) / client.size
@@ -74,12 +77,13 @@ def _on_face(face: Face, regions: Regions, drop: float, length: float, width: fl
     return ramp(face.radius(regions.x, regions.y, centre, axes), 1.05, 0.85)
 
 
-def _like_skin(frame: Frame, regions: Regions, face: Face, own: Image) -> Image:
-    """1 where the colour is the face's rather than the hair's: an ear, or a hand in the hair."""
+def _by_colour(frame: Frame, regions: Regions, face: Face, own: Image) -> tuple[Image, Image]:
+    """Where the model mixes up skin and hair: skin such as an ear or a hand, and golden locks."""
     cheeks = _on_face(face, regions, *_CHEEKS) > 0.5
     hair = own & (regions.chance > 0.9)
+    nowhere = np.zeros_like(regions.chance)
     if not cheeks.any() or not hair.any():
-        return np.zeros_like(regions.chance)
+        return nowhere, nowhere
     grid = Box.of(own).size
     y, cb, cr = (resize(p, grid).astype(np.float32) for p in (frame.half_y, frame.cb, frame.cr))
     planes = 0.12 * y, cb, cr  # Shade changes luma, so it counts less.
@@ -88,7 +92,20 @@ def _like_skin(frame: Frame, regions: Regions, face: Face, own: Image) -> Image:
         return np.asarray(np.sqrt(sum((plane - plane[sample].mean()) ** 2 for plane in planes)))
 
     from_skin = distance_to(cheeks)
-    return ramp(from_skin, 14, 9) * ramp(distance_to(hair) - from_skin, -1, 2)
+    skin = ramp(from_skin, 14, 9) * ramp(distance_to(hair) - from_skin, -1, 2)
+
+    # Lit or shaded, skin keeps its hue. Blonde hair is yellower than that.
+    yellowness = -cb - 0.6 * cr
+    yellowness -= yellowness[cheeks].mean()
+    if yellowness[hair].mean() < 3:
+        return skin, nowhere
+    beside_hair = cv2.dilate(hair.astype(np.float32), _reach(regions, face.size))
+    return skin, beside_hair * ramp(yellowness, 6, 11) * _on_face(face, regions, *_WHOLE_FACE)
+
+
+def _reach(regions: Regions, head_size: float) -> Image:
+    """About a finger's width each way."""
+    return np.ones((2 * round(0.12 * head_size / regions.step) + 3,) * 2, np.uint8)
 
 
 def _clients_side(frame: Frame, regions: Regions, client: Head, rivals: list[Head]) -> Image:
