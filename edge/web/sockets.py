@@ -12,7 +12,7 @@ from typing import Any
 
 from aiohttp import WSCloseCode, web
 
-from edge.errors import RefusalError
+from edge.errors import RefusalError, UserError
 from edge.mirror.supervisor import Supervisor
 from edge.pulse import Pulse
 
@@ -92,7 +92,10 @@ class Sockets:
             timeout=1,
             writer_limit=sys.maxsize,  # Sending never waits: the senders skip a backed-up line.
         )
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ValueError:  # aiohttp's, for a key that is not ASCII.
+            raise UserError("The WebSocket handshake is malformed.") from None
 
         async def send_until_refused() -> None:
             with suppress(ConnectionError, RefusalError):
