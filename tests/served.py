@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
 import psutil
+from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 COMMAND = str(Path(sys.executable).with_name("salon-mirror"))
@@ -59,9 +61,12 @@ class ServedMirror:
         self.url = self.printed("Mirror ready")
         assert self.url, self.output
         self.origin = self.url.partition("/?")[0]
-        self.http = httpx2.Client(base_url=self.origin, trust_env=False, timeout=30)
-        self._remotes = []
-        self.http.get(self.url).raise_for_status()
+        self.http, self._remotes = self.browser(), []
+
+    def browser(self):
+        client = httpx2.Client(base_url=self.origin, trust_env=False, timeout=30)
+        client.get(self.url).raise_for_status()
+        return client
 
     def stop(self):
         for client in (self.http, *self._remotes):
@@ -89,6 +94,13 @@ class ServedMirror:
     def start_session(self):
         self.http.post("/api/session").raise_for_status()
         eventually(lambda: self.state["camera"] == "live")
+
+    def end_session(self):
+        """Returns once its worker has been replaced. On a new connection, to leave others idle."""
+        worker = self.worker
+        with closing(self.browser()) as browser:
+            browser.delete("/api/session").raise_for_status()
+        eventually(lambda: self.worker != worker and not worker.is_running())
 
     def take_portrait(self):
         """The offer. Retakes, as the first frames of a worker may come before it finds a face."""
@@ -148,6 +160,14 @@ class ServedMirror:
             open_timeout=30,
         )
 
+    def handshake(self, path, client=None, **headers):
+        """The status with which a WebSocket is opened or refused."""
+        try:
+            with self.websocket(path, client, **headers) as opened:
+                return opened.response.status_code
+        except InvalidStatus as refused:
+            return refused.response.status_code
+
     def stalled_viewer(self, frames=1000):
         """A socket that asks for many frames and reads none."""
         viewer = socket.socket()
@@ -162,6 +182,12 @@ class ServedMirror:
         assert b" 101 " in viewer.recv(4096)
         viewer.sendall(b"\x81\x85\0\0\0\0ready" * frames)
         return viewer
+
+
+def refusal(reply):
+    """Its status and code. Every refusal also has words."""
+    assert reply.json()["message"]
+    return reply.status_code, reply.json()["error"]
 
 
 def cookie_of(client):

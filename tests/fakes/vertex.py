@@ -225,6 +225,12 @@ class FakeVertex:
         self._holds[stage] = Hold()
         return self._holds[stage]
 
+    def start_afresh(self):
+        """Drop the script and the record. Tokens stay valid."""
+        for kept in (self.replies, self._holds, self.connections, self.pictures, self.prompts):
+            kept.clear()
+        self.upload_bytes_per_second = None
+
     def go_offline(self):
         """Refuse every connection from now on."""
         if self._acceptor.is_alive():

@@ -38,6 +38,27 @@ def let_the_camera_fail():
     Playback.read = read
 
 
+def try_the_network(port):
+    """Now, before the worker's own code has run, and again as it opens its camera."""
+    from edge.camera.playback import Playback
+
+    def call():
+        try:
+            socket.create_connection(("127.0.0.1", port)).close()
+            outcome = "connected"
+        except OSError as error:
+            outcome = type(error).__name__
+        with (FOLDER / "calls").open("a") as calls:
+            print(outcome, file=calls)
+
+    def open_camera(*arguments, working=Playback.__init__):
+        call()
+        working(*arguments)
+
+    call()
+    Playback.__init__ = open_camera
+
+
 def report_held_pictures(*_):
     """Garbage counts: a cycle that awaits the collector still holds its picture."""
     found, seen, unvisited = [], set(), gc.get_objects()
@@ -89,6 +110,8 @@ def attach():
         if (FOLDER / "unstartable").exists():
             os._exit(1)
         let_the_camera_fail()
+        if port := os.environ.get("PROBE_CALL_PORT"):
+            try_the_network(int(port))
         return
     signal.signal(signal.SIGUSR2, report_held_pictures)
     if leak := os.environ.get("PROBE_LEAK"):

@@ -28,7 +28,7 @@ def sessions(salon, count):
         visit.leave()
         if number % SEARCH_MEMORY_EVERY == 0:
             _check_that_no_picture_is_held(salon)
-            print(f"  {number} chair sessions", file=sys.stderr)
+            print(f"after {number} chair sessions\n{salon.gauges}", file=sys.stderr)
     print(f"{count} chair sessions, each with a preview")
     return []
 

@@ -1,7 +1,9 @@
 """Whether memory, threads and file descriptors level off."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -16,13 +18,10 @@ class Gauges:
         self._readings = defaultdict(list)
 
     def read(self, name, processes):
-        """Memory is the anonymous part, which does not depend on what else runs on the machine."""
         each = []
         for process in processes:
-            with suppress(psutil.Error):
-                memory = process.memory_info()
-                megabytes = (memory.rss - memory.shared) / 1e6
-                each.append((megabytes, process.num_threads(), process.num_fds()))
+            with suppress(psutil.Error, OSError):
+                each.append((_megabytes(process), process.num_threads(), process.num_fds()))
         if each:
             self._readings[name].append([sum(column) for column in zip(*each, strict=True)])
 
@@ -48,3 +47,9 @@ class Gauges:
             for name in self._readings
             for measure, levels in zip(MEASURES, self.quarters(name), strict=True)
         )
+
+
+def _megabytes(process):
+    """Without mapped files, whose share depends on what else runs on the machine."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s+(\d+) kB", status))) * 1024 / 1e6

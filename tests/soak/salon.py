@@ -25,7 +25,7 @@ daily_cap = 100000
 """
 SHADES = "6.34", "#20304a", "#e0c080", "#a02020"
 COUNT_PAINTS = "window.paints = 0; addEventListener('painted', () => window.paints++)"
-PICTURES_ON_PAGE = "document.querySelectorAll('img[src*=\"/api/\"], canvas.reflection').length"
+PICTURES_ON_PAGE = "document.querySelectorAll('canvas.still, canvas.reflection').length"
 
 
 class Salon(ExitStack):
@@ -130,7 +130,7 @@ class Visit:
 
     def leave(self):
         """By End or by withdrawing first, and at times with a preview under way."""
-        random, hold = self.salon.random, None
+        random = self.salon.random
         if self._portrait and random.random() < 0.3:
             hold = self._vertex.hold(random.choice(["handshake", "upload", "reply"]))
             self.request()
@@ -142,11 +142,8 @@ class Visit:
         assert self._http.delete("/api/session").json()["camera"] == "closed"
         self._check_that_pictures_are_gone()
         self._vertex.wait_until_all_closed()
-        if hold:
-            hold.release()
         assert set(self._vertex.pictures) <= {self._portrait}, "Another picture was sent."
-        for record in (self._vertex.connections, self._vertex.pictures, self._vertex.prompts):
-            record.clear()
+        self._vertex.start_afresh()
         eventually(lambda: not any(worker.is_running() for worker in workers))
         eventually(lambda: self.salon.page.evaluate(PICTURES_ON_PAGE) == 0)
 

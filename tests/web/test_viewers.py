@@ -1,0 +1,109 @@
+"""Frames and pictures: who gets them, and for how long."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from edge.web.sockets import MOST_SOCKETS
+from tests.fakes.vertex import Reply
+from tests.probed import ProbedMirror
+from tests.served import eventually, next_frame
+from tests.web.routes import filled, routes
+
+ESTABLISHED = "01"
+
+
+def queued_for(viewer):
+    """The bytes that wait on the service's side of this connection."""
+    port = f":{viewer.getsockname()[1]:04X}"
+    rows = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
+    (queues,) = (row[4] for row in rows if row[2].endswith(port) and row[3] == ESTABLISHED)
+    return int(queues.partition(":")[0], 16)
+
+
+def bytes_until_cut(viewer):
+    received = 0
+    with suppress(ConnectionResetError):
+        while chunk := viewer.recv(65536):
+            received += len(chunk)
+    return received
+
+
+def test_a_stalled_viewer_holds_up_nobody_and_gets_nothing_after_the_session(mirror):
+    mirror.start_session()
+    with mirror.stalled_viewer() as stalled, mirror.websocket("/ws/frames") as viewer:
+        assert len({next_frame(viewer) for _ in range(60)}) == 60
+        assert queued_for(stalled) < 2 * len(next_frame(viewer))
+        mirror.end_session()
+        assert mirror.held_pictures() == []
+        assert bytes_until_cut(stalled) <= 8192  # What its own side had taken in already.
+
+
+def test_a_viewer_gets_frames_only_when_it_asks_and_only_during_a_session(mirror):
+    with mirror.websocket("/ws/frames") as viewer:
+        viewer.send("ready")
+        with pytest.raises(TimeoutError):
+            viewer.recv(0.3)
+        mirror.start_session()
+        assert viewer.recv(30).startswith(b"\xff\xd8")
+        with pytest.raises(TimeoutError):
+            viewer.recv(0.3)
+        mirror.http.delete("/api/session")
+        viewer.send("ready")
+        with pytest.raises(TimeoutError):
+            viewer.recv(0.3)
+
+
+@pytest.mark.parametrize(("message", "code"), [("go", 1003), (b"ready", 1003), ("r" * 999, 1009)])
+def test_any_other_message_closes_the_socket(mirror, message, code):
+    with mirror.websocket("/ws/frames") as viewer:
+        viewer.send(message)
+        with pytest.raises(ConnectionClosed, match=str(code)):
+            viewer.recv(30)
+
+
+def test_open_sockets_are_bounded(mirror):
+    with ExitStack() as sockets:
+        for _ in range(MOST_SOCKETS):
+            sockets.enter_context(mirror.websocket("/ws/state"))
+        assert mirror.handshake("/ws/frames") == 429
+    eventually(lambda: mirror.handshake("/ws/frames") == 101)
+
+
+def test_after_a_session_no_picture_is_reachable_or_held(mirror, vertex, portrait):
+    vertex.replies.extend([Reply.picture(portrait[:9000]), Reply.dropped()])
+    names = [mirror.settled(mirror.request_preview(cut))["id"] for cut in ("lob", "afro", "bob")]
+    names.append(mirror.state["portrait"]["offer"])
+    mirror.http.put("/api/look", json={"shade": "6.34"})
+    addresses = {
+        filled(path, name) + query
+        for method, path in routes("mirror")
+        for name in names
+        for query in ("", "?look")
+        if method == "GET"
+    }
+
+    def pictures():
+        return [address for address in addresses if b"JFIF" in mirror.http.get(address).content]
+
+    with mirror.websocket("/ws/frames") as viewer, mirror.websocket("/ws/state"):
+        next_frame(viewer)
+        assert len(pictures()) == 4
+        assert set(mirror.held_pictures()) == {"frame", "picture"}
+        mirror.http.get(mirror.state["portrait"]["picture"])  # Its connection now lies idle.
+        mirror.end_session()
+        assert mirror.held_pictures() == []
+    assert pictures() == []
+    mirror.start_session()
+    mirror.agree()
+    assert pictures() == []
+
+
+def test_the_search_of_memory_finds_a_planted_copy(tmp_path):
+    with ProbedMirror(tmp_path, "--previews", "rehearsal", env={"PROBE_LEAK": "memory"}) as mirror:
+        mirror.start_session()
+        mirror.take_portrait()
+        mirror.end_session()
+        assert "picture" in mirror.held_pictures()
