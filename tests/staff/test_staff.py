@@ -6,6 +6,8 @@ from edge.errors import RefusalError, UserError
 from edge.staff.certificate import server_context
 from edge.staff.pairing import CODE_SECONDS, KEY_FILE, Pairing
 from edge.staff.pin import FIRST_LOCK_SECONDS, FREE_TRIES, PinLock, hash_pin
+from edge.web.stylist_app import StylistApp
+from tests.station.scripted import ScriptedStation
 
 
 class Clock:
@@ -78,3 +80,12 @@ def test_an_unusable_certificate_is_named(tmp_path):
     (tmp_path / "salon.pem").write_text("not a certificate")
     with pytest.raises(UserError, match=r"salon\.pem"):
         server_context(tmp_path / "salon.pem")
+
+
+def test_an_expired_code_leaves_the_mirror(tmp_path):
+    with ScriptedStation() as salon:
+        remote = StylistApp(salon.station, Pairing(tmp_path, clock := Clock()), "127.0.0.1")
+        remote.show_code()
+        assert "?pair=" in remote.code_on_mirror()["text"]
+        clock.now += CODE_SECONDS
+        assert remote.code_on_mirror() is None
