@@ -4,6 +4,7 @@ It writes only under a staging folder, laid out as the host is. The installer co
 """
 
 import argparse
+import asyncio
 import getpass
 import re
 import shutil
@@ -65,6 +66,7 @@ def _settings(file: Path, options: argparse.Namespace) -> Settings:
         if options.vertex_key:
             tables["vertex"] = answers.vertex_table(Path(options.vertex_key).expanduser())
         file.write_text(answers.as_toml(tables), encoding="utf-8")
+    file.chmod(0o644)  # The service reads it, and it holds no secret.
     settings = load_settings(file)
     for name, table in answers.tables_from(options).items():
         for key, value in table.items():
@@ -86,10 +88,18 @@ def _take_secrets(folder: Path, options: argparse.Namespace) -> None:
         if source:
             write_private(folder / name, _text_of(Path(source).expanduser()))
     if options.pin_file:
-        write_private(folder / PIN_FILE, hash_pin(_text_of(options.pin_file).strip()))
+        _set_pin(folder / PIN_FILE, _text_of(options.pin_file).strip())
     for name in (*supplied, PIN_FILE, KEY_FILE):
         if (folder / name).exists():
             (folder / name).chmod(0o600)  # One may have been copied in by hand.
+
+
+def _set_pin(file: Path, pin: str) -> None:
+    """The same PIN keeps its salt, so that a second run changes nothing."""
+    try:
+        asyncio.run(PinLock(file.read_text().strip()).check(pin))
+    except (FileNotFoundError, UserError):
+        write_private(file, hash_pin(pin))
 
 
 def _make_missing_secrets(folder: Path, settings: Settings) -> None:

@@ -2,7 +2,6 @@ import argparse
 import asyncio
 import logging
 import signal
-import sys
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -20,9 +19,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> int:
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # It asks for a pairing code, and must not kill.
     worker = WorkerProcess()  # First, so that both processes load their libraries at once.
+    status = 0
     try:
         forbid_core_dumps()
         start_logging("info")
@@ -31,9 +31,10 @@ def run(options: argparse.Namespace) -> None:
         raise
     except* Exception as crashes:  # noqa: BLE001 - a traceback could quote a picture or a prompt
         log.error("service_crashed reason=%s", crash_code(first_cause(crashes)))
-        sys.exit(1)
+        status = 1
     finally:
         worker.kill()
+    return status
 
 
 def _service(options: argparse.Namespace, worker: WorkerProcess) -> Coroutine[None, None, None]:

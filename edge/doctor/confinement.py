@@ -1,5 +1,6 @@
 """Whether a picture has a way to a disk: read from the running processes, not from their units."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +12,7 @@ from edge.system.swap import CURE, ROOT, cgroup_of, swap_open_to
 Processes = Mapping[str, int]
 """The main process of each running unit."""
 
+_KERNEL_PLACES = re.compile(r"/(dev|proc|sys)(/|$)")
 _RESTORE = (
     "Remove the drop-ins of your own that 'systemctl cat salon-mirror salon-kiosk' shows, "
     f"then run '{INSTALL_AGAIN}'."
@@ -37,19 +39,26 @@ def sandbox(processes: Processes, root: Path = ROOT) -> Finding:
         status = (root / f"proc/{pid}/status").read_text()
         if re.search(r"^(Uid:\s+0\s|NoNewPrivs:\s+0)", status, re.MULTILINE):
             return Finding("sandbox", "failed", f"{unit} is root, or can become root.", _RESTORE)
-        if places := _writable_disks((root / f"proc/{pid}/mountinfo").read_text()):
+        if places := _writable_disks(root / f"proc/{pid}"):
             detail = f"{unit} can write to a disk at {', '.join(places)}."
             return Finding("sandbox", "failed", detail, _RESTORE)
     return Finding("sandbox", "ok", "Unprivileged, with no writable disk but for any receipts.")
 
 
-def _writable_disks(mountinfo: str) -> list[str]:
-    on_disk = {}
-    for line in mountinfo.splitlines():  # A later mount hides an earlier one in the same place.
+def _writable_disks(process: Path) -> list[str]:
+    """The list of mounts includes hidden ones, so each place is judged by what is there now."""
+    places, in_memory = set(), set()
+    for line in (process / "mountinfo").read_text().splitlines():
         mount, _, source = line.partition(" - ")
-        place, options = mount.split()[4:6]
-        in_memory = source.split()[0] in ("tmpfs", "ramfs") or re.match(
-            r"/(dev|proc|sys)(/|$)", place
-        )
-        on_disk[place] = options.startswith("rw") and not in_memory
-    return [place for place in on_disk if on_disk[place] and Path(place) != RECEIPTS_FOLDER]
+        _, _, device, _, place, options, *_ = mount.split()
+        if source.startswith(("tmpfs ", "ramfs ")):
+            in_memory.add(os.makedev(*map(int, device.split(":"))))
+        elif options.startswith("rw") and not _KERNEL_PLACES.match(place):
+            places.add(place)
+
+    def is_writable_disk(place: str) -> bool:
+        path = Path(f"{process}/root{place}")
+        on_disk = path.exists() and path.stat().st_dev not in in_memory
+        return on_disk and not os.statvfs(path).f_flag & os.ST_RDONLY
+
+    return sorted(filter(is_writable_disk, places - {str(RECEIPTS_FOLDER)}))

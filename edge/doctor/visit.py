@@ -8,6 +8,7 @@ from pathlib import Path
 import aiohttp
 
 from edge.appliance.screen import KioskScreen
+from edge.colour.sheet import catalogue_at
 from edge.config import PreviewSettings, Settings, StylistSettings, load_settings
 from edge.doctor import confinement, host, mirror, remote
 from edge.doctor.findings import Finding
@@ -29,6 +30,7 @@ async def visit(settings_file: Path | None, *, test_preview: bool) -> AsyncItera
     settings = None
     try:
         settings = load_settings(settings_file)
+        catalogue_at(settings.salon.catalogue)
         yield Finding("settings", "ok", "Valid." if settings_file else "No file: the defaults.")
     except UserError as error:
         yield Finding("settings", "failed", str(error), "Mend the file: see docs/settings.md.")

@@ -30,7 +30,7 @@ switch_to_release() {
   if ! start_units || ! becomes_healthy "$wanted"; then
     fail "The mirror is not healthy ($(service_status | grep . || echo "it does not start"))."
   fi
-  sync
+  sync --file-system /etc "$home"
   rm "$undo/paths"
   rm -r "$undo"
 }
@@ -58,8 +58,10 @@ make_folder() {
 }
 
 remember() {
-  if [[ -e $1 || -L $1 ]]; then cp --archive --parents "$1" "$undo"; fi
-  sync --file-system "$undo"
+  if [[ -e $1 ]]; then
+    cp --archive --parents "$1" "$undo"
+    sync "$undo$1"
+  fi
   echo "$1" >>"$undo/paths"
   sync "$undo/paths"
 }
@@ -68,7 +70,7 @@ replace() {
   local fresh=${2%/*}/.${2##*/}.new
   rm -f "$fresh"
   cp --archive "$1" "$fresh"
-  sync --file-system "${2%/*}"
+  sync "$fresh"
   mv --no-target-directory "$fresh" "$2"
 }
 
@@ -105,7 +107,7 @@ undo_switch() {
   if [[ -f $undo/paths ]]; then
     stop_and_disable_units
     while read -r path; do
-      if [[ -e $undo$path || -L $undo$path ]]; then replace "$undo$path" "$path"; else rm -f "$path"; fi
+      if [[ -e $undo$path ]]; then replace "$undo$path" "$path"; else rm -f "$path"; fi
     done <"$undo/paths"
     if [[ -L $home/current ]]; then
       start_units || fail "The previous version does not start either. See: journalctl -u salon-mirror"
