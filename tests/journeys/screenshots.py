@@ -17,8 +17,7 @@ SETTLING_MS = 700  # For the next frames and pictures to arrive.
 
 
 def draw_screens(browser, scratch, options):
-    stops = tour(browser, scratch, "demo", SALON)
-    for number, (name, device) in enumerate(stops, 1):
+    for number, (name, device) in enumerate(tour(browser, scratch, "demo", SALON), 1):
         kind = "mirror" if isinstance(device, MirrorPage) else "remote"
         device.speak(options.language)
         for size in options.sizes if kind == "mirror" else (TABLET, PHONE):
@@ -35,7 +34,7 @@ def draw_readme_picture(browser, scratch):
         mirror.start()
         mirror.pick_shade("6.46")
         mirror.choose("compare.split")
-        mirror.page.locator(".scroller").evaluate("box => box.scrollTo(0, box.scrollHeight)")
+        mirror.page.locator(".swatch").nth(8).evaluate("(swatch) => swatch.scrollIntoView()")
         mirror.page.wait_for_timeout(3 * SETTLING_MS)
         picture = decoded(mirror.page.screenshot())
         mirror.close()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from tests.journeys.inspection import faults_of
 from tests.journeys.pages import MirrorPage
 from tests.journeys.sitter import CHANGED, LEFT_HAIR, change
 
@@ -50,6 +51,7 @@ def test_a_missing_camera_is_said_until_it_is_back(serve, sitter, visit, tmp_pat
     mirror.tap("start")
     expect(mirror.text("camera.missing")).to_be_visible()
     expect(mirror.reflections).to_have_count(0)
+    assert faults_of(mirror) == []
 
     unplugged.rename(camera)
     expect(mirror.reflections).to_have_count(1)
@@ -79,6 +81,7 @@ def test_after_a_restart_the_page_asks_for_the_new_address(serve, sitter, visit)
     expect(mirror.text("reconnecting")).to_be_visible()
     service.start()
     expect(mirror.text("restarted")).to_be_visible()
+    assert faults_of(mirror) == []
     expect(mirror.open(service.url).button("start")).to_be_visible()
 
 

@@ -49,6 +49,7 @@ def test_a_whole_consultation_shows_the_remote_no_picture(service, vertex, visit
     # A waiting request outlives a reload, and the other device may decide it.
     mirror.pick_cut("pixie", "much shorter")
     expect(phone.approvals).to_have_count(1)
+    assert wiretap.pictures() == []
     for device in (mirror, phone):
         device.page.reload()
     expect(phone.approvals).to_contain_text("much shorter")
@@ -76,7 +77,7 @@ def test_a_whole_consultation_shows_the_remote_no_picture(service, vertex, visit
     assert left_in(phone) == []
 
     assert any("/ws/" in url and b"soft layers" in content for url, content in wiretap.received)
-    assert wiretap.pictures == []
+    assert wiretap.pictures() == []
 
 
 def test_the_wiretap_catches_a_planted_picture(service, visit):
@@ -94,8 +95,7 @@ def test_the_wiretap_catches_a_planted_picture(service, visit):
     for name, leak in leaks.items():
         phone.page.route(f"**/api/{name}", lambda route, _, leak=leak: route.fulfill(body=leak))
         phone.page.evaluate("(path) => fetch(path).then((reply) => reply.text())", f"/api/{name}")
-    phone.until(lambda: len(wiretap.pictures) == len(leaks))
-    assert wiretap.pictures == [f"{service.remote_origin}/api/{name}" for name in leaks]
+    assert wiretap.pictures() == [f"{service.remote_origin}/api/{name}" for name in leaks]
 
 
 def test_with_no_remote_staff_decide_on_the_mirror_behind_the_pin(vertex, serve, sitter, visit):

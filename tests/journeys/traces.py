@@ -39,17 +39,21 @@ class Wiretap:
 
     def __init__(self, device):
         self.received = []
+        self._device, self._under_way = device, set()
+        device.page.on("request", lambda request: self._under_way.add(request))
+        device.page.on("requestfailed", lambda request: self._under_way.discard(request))
         device.page.on("requestfinished", self._record_reply)
         device.page.on("websocket", self._listen)
 
-    @property
     def pictures(self):
-        """Where each picture, or link to one, came from."""
+        """The address that gave each picture or link. Ask before a reload, which loses bodies."""
+        self._device.until(lambda: not self._under_way)
         return [url for url, content in self.received if _holds_a_picture(url, content)]
 
     def _record_reply(self, request):
         reply = request.response()
         self.received.append((reply.url, str(reply.headers).encode() + reply.body()))
+        self._under_way.discard(request)
 
     def _listen(self, socket):
         def record(message):

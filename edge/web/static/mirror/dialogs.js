@@ -36,13 +36,10 @@ export function dialog() {
     ];
     return frame(cutName(waiting.cut), content, closeStaff);
   }
-  if (screen.topic === "card") {
-    return frame(t("card"), lookCard(), () =>
-      turnScreen({ topic: consent === "agreed" ? "cuts" : "colour" }),
-    );
-  }
   const closeLanguages = () => set({ languages: false });
-  return languages && frame(t("language"), languageChoice(closeLanguages), closeLanguages);
+  if (languages) return frame(t("language"), languageChoice(closeLanguages), closeLanguages);
+  const closeCard = () => turnScreen({ topic: consent === "agreed" ? "cuts" : "colour" });
+  return screen.topic === "card" && frame(t("card"), lookCard(), closeCard);
 }
 
 function frame(title, content, close) {

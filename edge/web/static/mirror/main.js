@@ -10,6 +10,7 @@ import { notice, withdraw } from "./notice.js";
 import { countDownIfInvited, countdown, retake } from "./portrait.js";
 import { reflection } from "./reflection.js";
 
+const LONG_NAME = 30;
 const SCREENS = {
   welcome,
   colour: () => [reflection(), h("section.panel", null, colourPanel())],
@@ -34,7 +35,11 @@ function welcome() {
     "section.cover",
     null,
     h("div.mark"),
-    h("h1", null, app.salon.name || "Salon Mirror"),
+    h(
+      "h1",
+      { class: app.salon.name.length > LONG_NAME && "long" },
+      app.salon.name || "Salon Mirror",
+    ),
     h("p.lead", null, t("welcome")),
     button(t("start"), () => send("POST", "/api/session"), { class: "primary large" }),
     physical.ready && h("p", null, t("or_press")),
