@@ -40,7 +40,7 @@ def clients_hair(
     chin = _on_face(face, regions, *_CHIN)
     if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
         keep *= 1 - beard
-    return np.maximum(chance * resize(keep, frame.box.size), resize(golden_locks, frame.box.size))
+    return cv2.max(chance * resize(keep, frame.box.size), resize(golden_locks, frame.box.size))
 
 
 def _regions_of(client: Head, regions: Regions) -> Image:

@@ -1,0 +1,112 @@
+"""The matte and the colour, in figures. None of these depends on the machine's speed."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from edge.bench.baseline import Baseline
+from edge.camera import demo
+from edge.colour.dye import Dye
+from edge.colour.shades import Catalogue
+from edge.frame import Frame
+from edge.mirror.messages import View
+from edge.mirror.pipeline import Pipeline
+from edge.mirror.render import recolour_photo
+from edge.vision.finder import HairFinder
+from edge.vision.follower import settle
+from edge.vision.inference import Networks
+from edge.vision.models import ensure_models
+from edge.vision.tracking import Track
+from tests.benchmarks.live import scenes
+from tests.benchmarks.outside import in_a_process_of_its_own
+from tests.colour.measures import SHADES, measure
+from tests.scenes import SlowPasses, demo_frame, iou, mask_of, photo_frame
+
+NOISE = 4  # Grey levels, in each channel of each frame.
+
+
+def displayed_masks(networks, frames, fps, frames_a_pass=1):
+    passes = SlowPasses(frames_a_pass)
+    pipeline = Pipeline(networks, passes)
+    pipeline.follower.settle_on(frames[0], 0)
+    for number, frame in enumerate(frames):
+        passes.next_frame()
+        pipeline.show(frame, number / fps, View((Dye((40, 30, 30)),)))
+        yield pipeline.matte.as_mask(frame) if pipeline.matte else np.zeros_like(frame.y)
+
+
+def masks_with_a_pass_on_each(networks, frames):
+    finder = HairFinder(networks)
+    track = Track(frames[0], settle(finder, frames[0]))
+    for frame in frames:
+        hair = finder.find(frame, track.carry(frame)).hair
+        velocity, track = track.velocity, Track(frame, hair)
+        track.velocity = velocity
+        yield mask_of(frame, hair)
+
+
+def tracking(_serve, _folder, data):
+    networks = Networks.load(ensure_models())
+    for scene in scenes(data):
+        pictures, fps = scene.load()
+        frames = [Frame.from_bgr(picture) for picture in pictures]
+        every = list(masks_with_a_pass_on_each(networks, frames))
+        usual, slow = (
+            np.mean(list(map(iou, displayed_masks(networks, frames, fps, lag), every)))
+            for lag in (1, 4)
+        )
+        yield f"{scene.name}: IoU {usual:.3f}; with passes four frames long {slow:.3f}"
+
+
+def noisy(picture):
+    noise = np.random.default_rng(0)
+    return [
+        cv2.add(picture, noise.normal(0, NOISE, picture.shape), dtype=cv2.CV_8U) for _ in range(90)
+    ]
+
+
+def unsteadiness(masks):
+    masks = list(masks)[15:]
+    return np.mean([cv2.absdiff(*pair).mean() for pair in pairwise(masks)])
+
+
+def baseline_unsteadiness(picture):
+    baseline = Baseline(ensure_models())
+    return unsteadiness(baseline.show(frame) and 255 * baseline.mask for frame in noisy(picture))
+
+
+def flicker(_serve, _folder, data):
+    networks = Networks.load(ensure_models())
+    sitters = {"demo": demo_frame()}
+    sitters |= (
+        {
+            name: photo_frame(data, name)
+            for name in ("curly_updo", "short_afro", "blonde_bob", "long_black")
+        }
+        if data
+        else {}
+    )
+    for name, picture in sitters.items():
+        frames = [Frame.from_bgr(frame) for frame in noisy(picture)]
+        ours = unsteadiness(displayed_masks(networks, frames, demo.FPS))
+        theirs = in_a_process_of_its_own(baseline_unsteadiness, picture)
+        yield f"{name}: {ours / theirs:.2f} of the baseline's"
+
+
+def colour(_serve, _folder, data):
+    networks, found = Networks.load(ensure_models()), {}
+    photos = sorted(data.glob("portraits/*.jpg")) if data else [demo.PORTRAIT]
+    for photo in photos:
+        before = cv2.imread(str(photo))
+        for code in SHADES:
+            shade = Catalogue().find(code).lab
+            after, mask = recolour_photo(networks, before, Dye(shade))
+            if mask.any():
+                found[f"{code} on {photo.stem}"] = measure(before, after, mask > 230, shade)
+    for index, (name, worst) in enumerate(
+        [("ΔE00", max), ("depth", min), ("rank correlation", min)]
+    ):
+        case = worst(found, key=lambda case, index=index: found[case][index])
+        mean = np.mean([measures[index] for measures in found.values()])
+        yield f"{name}: mean {mean:.2f}, worst {found[case][index]:.2f} ({case}), of {len(found)}"
