@@ -1,4 +1,5 @@
 import argparse
+from functools import partial
 
 from edge.colour.look import Look
 from edge.colour.sheet import catalogue_at
@@ -27,8 +28,6 @@ def run(options: argparse.Namespace) -> int:
     models = ensure_models()
     give_up_network()
     forbid_core_dumps()
-    networks = Networks.load(models, settings.mirror.engine)
-    failures = render_files(
-        options.files, options.out, look.dye(catalogue), networks, options.masks
-    )
+    load = partial(Networks.load, models, settings.mirror.engine)
+    failures = render_files(options.files, options.out, look.dye(catalogue), load, options.masks)
     return 1 if failures else 0

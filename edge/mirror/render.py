@@ -1,6 +1,7 @@
 """The live pipeline, on photos and videos from disk."""
 
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -23,24 +24,36 @@ from edge.vision.follower import settle
 from edge.vision.inference import Networks
 from edge.vision.matte import refine
 
+FILES_AT_ONCE = 2  # The largest photos take most of a gigabyte each.
 SEARCH_PIXELS = 4_000_000  # The hair is found at this size, and painted at the photo's own.
 
 
-def render_files(sources: list[Path], out: Path, dye: Dye, networks: Networks, masks: bool) -> int:
+def render_files(
+    sources: list[Path], out: Path, dye: Dye, load: Callable[[], Networks], masks: bool
+) -> int:
     """Goes on past a bad file. Returns how many there were."""
-    targets = _targets(sources, out, masks)
-    failures = 0
-    for source, target in tqdm(
-        targets.items(), unit="file", disable=True if len(sources) == 1 else None
-    ):
+    targets, mine = _targets(sources, out, masks), threading.local()
+
+    def render_file(source: Path) -> bool:
+        if not hasattr(mine, "networks"):  # A model serves one thread.
+            mine.networks = load()
+        render, target = _render_video if is_video(source) else _render_photo, targets[source]
         try:
-            render = _render_video if is_video(source) else _render_photo
-            if not render(source, target, _mask_path(target) if masks else None, dye, networks):
+            if not render(
+                source, target, _mask_path(target) if masks else None, dye, mine.networks
+            ):
                 tqdm.write(f"No hair was found in {source}; it is unchanged.", sys.stderr)
         except UserError as error:
             tqdm.write(f"salon-mirror: {error}", sys.stderr)
-            failures += 1
-    return failures
+            return False
+        return True
+
+    with ThreadPoolExecutor(FILES_AT_ONCE) as threads:
+        hidden = True if len(targets) == 1 else None  # None shows it on a terminal only.
+        done = tqdm(
+            threads.map(render_file, targets), total=len(targets), unit="file", disable=hidden
+        )
+        return list(done).count(False)
 
 
 def recolour_photo(networks: Networks, bgr: Image, dye: Dye) -> tuple[Image, Image]:

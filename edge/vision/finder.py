@@ -15,9 +15,10 @@ from edge.vision.lie import Lie, find_lie
 from edge.vision.ownership import clients_hair
 from edge.vision.people import People
 
-# Each pass views the head at another zoom (None: the whole frame) and every other one mirrors it.
+# Each pass views the head at another zoom, or the whole frame, and every other one mirrors it.
 # Close views give the edge and wide ones find braids; a still sitter gets the average of all.
-ZOOMS = (None, 1.25, 1.65, 1.3, 1.55)
+ZOOMS = (1.45, 1.25, 1.65, 1.3, 1.55)
+WHOLE_FRAME_EVERY, WHOLE_FRAME_WITH_A_FACE_EVERY = 5, 25
 PASSES_TO_SETTLE = 8
 PASSES_TO_FORGET = 6
 MEMORY = 8.0  # Passes in a still sitter's average.
@@ -97,9 +98,11 @@ class HairFinder:
         return client
 
     def _next_view(self, frame: Frame, known: Hair | None, client: Head | None) -> Box:
-        zoom = ZOOMS[self._passes % len(ZOOMS)]
-        if zoom is None or client is None:
+        facing = self.client and self.client.clear_face
+        every = WHOLE_FRAME_WITH_A_FACE_EVERY if facing else WHOLE_FRAME_EVERY
+        if client is None or self._passes % every == 0:
             return frame.box
+        zoom = ZOOMS[self._passes % len(ZOOMS)]
         reach = client.size * (0.9 if known else 1.3)
         corners = [client.centre - reach, client.centre + reach]
         if known and (likely := Box.bounding(known.chance > LIKELY)).area:

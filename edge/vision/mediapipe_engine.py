@@ -1,6 +1,7 @@
 """The hair model through MediaPipe's Tasks API: the optional engine, and the baseline."""
 
 import itertools
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,7 @@ class TasksHair:
         self._mediapipe = mediapipe
         options = vision.ImageSegmenterOptions(BaseOptions(str(path)), vision.RunningMode.VIDEO)
         self._segmenter = vision.ImageSegmenter.create_from_options(options)
+        weakref.finalize(self, self._segmenter.close)  # Its own finaliser fails at exit.
         # One timestamp out of order stops the graph for good, so none comes from a clock.
         self._milliseconds = itertools.count(step=33)
 
