@@ -2,7 +2,7 @@
 # What a mirror is made of, and how it is fetched. The installer and scripts/bundle share this.
 
 packages=(
-  python3 python3-venv python3-systemd python3-evdev libseccomp2 ca-certificates udev
+  python3 python3-venv python3-systemd python3-evdev libseccomp2 ca-certificates udev passwd
   cage seatd wlr-randr chromium libgl1-mesa-dri libegl1 libgles2 fonts-inter fonts-noto-core
 )
 pi_packages=(python3-picamera2)
