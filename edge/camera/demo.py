@@ -31,7 +31,7 @@ def placement(seconds: float, liveliness: float = 1, size: tuple[int, int] = SIZ
 
 
 def place(picture: Image, matrix: Image, size: tuple[int, int] = SIZE) -> Image:
-    return cv2.warpAffine(picture, matrix, size, borderValue=(38, 34, 32))
+    return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def demo_scene() -> tuple[Iterator[Frame], float]:

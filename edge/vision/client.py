@@ -51,9 +51,7 @@ class Regions:
         size = max(round(box.width / self.step), 1), max(round(box.height / self.step), 1)
         self.chance = resize(chance, size)
         self.labels: Image
-        likely = (self.chance > LIKELY).view(np.uint8)
-        self.count, self.labels, stats, _ = cv2.connectedComponentsWithStats(likely)
-        self.widths, self.heights = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
+        self.count, self.labels = cv2.connectedComponents((self.chance > LIKELY).view(np.uint8))
         self.x = (np.arange(size[0], dtype=np.float32)[None, :] + 0.5) * self.step
         self.y = (np.arange(size[1], dtype=np.float32)[:, None] + 0.5) * self.step
         self.areas = self.cells(self.labels > 0)
@@ -104,6 +102,6 @@ def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | 
 
     best = max(heads, key=loyal_claim, default=None)
     # While the client is hidden, the stylist behind them does not take their place.
-    if best and before and loyal_claim(best) < before.size * 0.9:
+    if best and before and before.distance(*best.centre) > 0.8 and best.size < 0.9 * before.size:
         return None
     return best

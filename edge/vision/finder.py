@@ -54,6 +54,10 @@ class HairFinder:
         """The last pass saw the client, and is sure that they are a person."""
         return not self._missed
 
+    @property
+    def sure(self) -> bool:
+        return self.in_sight and self._evidence >= MEMORY / 3
+
     def find(self, frame: Frame, known: Hair | None) -> Sighting:
         """`known` is the last sighting's hair, carried to this frame."""
         before = known.head if known else self.client
@@ -64,12 +68,14 @@ class HairFinder:
 
         regions = Regions(chance)
         heads, people = find_heads(faces, regions), People(self._networks, frame)
+        was_in_sight = self.in_sight
         client = self._choose(heads, people, frame, before)
         if client is None:
             return Sighting(None, people.in_chair())
 
-        if known and known.head.distance(*client.centre) > 1.5:  # Someone else has the chair.
-            known = None
+        returned = client.face and not was_in_sight
+        if known and (returned or known.head.distance(*client.centre) > 1.5):
+            known = None  # What was being followed is not this head.
         others = [head for head in heads if head is not client]
         chance = clients_hair(frame, chance, regions, client, others)
         trust = _trust(view, client, whole=view == frame.box)

@@ -72,9 +72,10 @@ class HairFollower:
     def _interval(self) -> float:
         if not self._finder.settled:
             return INTERVAL_UNSETTLED
-        if self._track is None or not self._finder.in_sight:
+        if self._track is None:
             return INTERVAL_SEARCHING
-        return float(np.interp(self._track.mismatch, MISMATCH, INTERVAL))
+        interval = float(np.interp(self._track.mismatch, MISMATCH, INTERVAL))
+        return interval if self._finder.sure else min(interval, INTERVAL_SEARCHING)
 
 
 def settle(finder: HairFinder, frame: Frame) -> Hair | None:

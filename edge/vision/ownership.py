@@ -37,6 +37,7 @@ def clients_hair(
     beard = _on_face(face, regions, *_BEARD)
     keep *= 1 - np.maximum(_on_face(face, regions, *_EYES), beard) * ramp(regions.chance, 0.95, 0.7)
     keep *= 1 - skin * ramp(regions.chance, 0.85, 0.6)
+    keep *= 1 - _collar(regions, client)
     chin = _on_face(face, regions, *_CHIN)
     if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
         keep *= 1 - beard
@@ -50,9 +51,7 @@ def _regions_of(client: Head, regions: Regions) -> Image:
     hanging = regions.cells((across < 1.6 + 0.15 * below) & (below > -0.3)) > 0.6 * regions.areas
     on_head = regions.near(client, 0.9) > 0
     if face := client.clear_face:
-        # A dark collar lies across the body, and a beard within the face.
         on_head = regions.cells((client.distance(regions.x, regions.y) < 0.9) & (below < 0.5)) > 0
-        hanging &= regions.widths < regions.heights
         beard = regions.cells(_on_face(face, regions, *_BEARD) > 0) > 0.7 * regions.areas
         return np.asarray((on_head | hanging) & ~beard)
     return np.asarray(on_head | hanging | (regions.near(client, 1.4) > 0.5 * regions.areas))
@@ -69,6 +68,18 @@ def _wisps(regions: Regions, client: Head, own: Image) -> Image:
     foreign = cv2.dilate(((regions.labels > 0) & ~own).view(np.uint8), np.ones((3, 3)))
     wisps: Image = np.maximum(beside, under * thin) * (1 - foreign)
     return wisps
+
+
+def _collar(regions: Regions, client: Head) -> Image:
+    """A dark collar or cape: it lies across the throat, with no thick lock up to the scalp."""
+    reach = _reach(regions, 0.5 * client.size)
+    thick = cv2.morphologyEx((regions.chance > 0.15).view(np.uint8), cv2.MORPH_OPEN, reach)
+    _, patches, boxes, _ = cv2.connectedComponentsWithStats(thick)
+    left, top, width, height = (boxes[:, :4] * regions.step).T
+    x, y = client.centre
+    across = (left < x) & (x < left + width) & (width > np.maximum(height, client.size))
+    is_collar = across & (top > y + 0.3 * client.size)
+    return cv2.dilate(is_collar.take(patches).astype(np.float32), reach, iterations=2)
 
 
 def _on_face(face: Face, regions: Regions, drop: float, length: float, width: float) -> Image:
