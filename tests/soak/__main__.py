@@ -110,7 +110,7 @@ def soak(part, size, options):
         late = part(salon, size)
         _check_that_no_picture_is_held(salon)
         assert "error:" not in salon.mirror.output, salon.mirror.output
-        assert not salon.page_errors, salon.page_errors
+        assert not (errors := salon.page.evaluate("window.errors")), errors
     print(f"  medians by quarter, over {time.monotonic() - start:.0f} s\n{salon.gauges}")
     if options.short:  # Too short for a browser to settle, and run on machines too busy to time.
         return [f"{what} rose" for what in salon.gauges.climbing(["service"])]

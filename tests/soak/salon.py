@@ -2,19 +2,16 @@
 
 import itertools
 import re
-import shutil
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-
-import psutil
-from playwright.sync_api import sync_playwright
 
 from edge.preview.cuts import CUTS
 from tests.fakes.vertex import FakeVertex
 from tests.probed import ProbedMirror
 from tests.served import SALON, eventually, next_frame
 from tests.soak.gauges import Gauges
+from tests.soak.page import open_page
 
 SETTINGS = f"""{SALON}
 [mirror]
@@ -24,7 +21,6 @@ allowance = 1000
 daily_cap = 100000
 """
 SHADES = "6.34", "#20304a", "#e0c080", "#a02020"
-COUNT_PAINTS = "window.paints = 0; addEventListener('painted', () => window.paints++)"
 PICTURES_ON_PAGE = "document.querySelectorAll('canvas.still, canvas.reflection').length"
 
 
@@ -32,7 +28,6 @@ class Salon(ExitStack):
     def __init__(self, random, *, own_clock=False):
         super().__init__()
         self.random, self.gauges, self._own_clock = random, Gauges(), own_clock
-        self.page_errors = []
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -43,12 +38,7 @@ class Salon(ExitStack):
             self.mirror = stack.enter_context(
                 ProbedMirror(folder, settings=SETTINGS + self.vertex.toml(), env=env)
             )
-            chromium = stack.enter_context(sync_playwright()).chromium
-            browser = stack.enter_context(chromium.launch(executable_path=shutil.which("chromium")))
-            self.page = browser.new_page(viewport={"width": 1280, "height": 720})
-            self.page.on("pageerror", lambda error: self.page_errors.append(error.message))
-            self.page.add_init_script(COUNT_PAINTS)
-            self.page.goto(self.mirror.url)
+            self.page = stack.enter_context(open_page(self.mirror.url, folder / "profile"))
             self.push(stack.pop_all())
         return self
 
@@ -65,10 +55,9 @@ class Salon(ExitStack):
             eventually(lambda: _captured(next_frame(viewer)) > moment)
 
     def read_gauges(self):
-        ours = psutil.Process().children(recursive=True)
         self.gauges.read("service", [self.mirror.process])
         self.gauges.read("worker", self.mirror.process.children())
-        self.gauges.read("browser", filter(_is_chromium, ours))
+        self.gauges.read("browser", self.page.processes)
 
     def set_clock(self, offset):
         """For the service and its workers alone."""
@@ -153,10 +142,3 @@ class Visit:
 
 def _captured(frame):
     return float(re.search(rb"captured=([0-9.]+)", frame)[1])
-
-
-def _is_chromium(process):
-    try:
-        return process.name().startswith("chrom")
-    except psutil.Error:
-        return False
