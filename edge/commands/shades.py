@@ -1,4 +1,5 @@
 import argparse
+import sys
 
 from edge.colour.sheet import catalogue_at
 from edge.colour.space import lab_to_hex
@@ -15,5 +16,6 @@ def run(options: argparse.Namespace) -> None:
     if options.check or options.draw:
         print(f"{len(shades)} shades, all usable.")
         return
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     for shade, colour in zip(shades, lab_to_hex([shade.lab for shade in shades]), strict=True):
         print(shade.code, colour, shade.level, shade.family, shade.names[salon.language], sep="\t")

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from edge.chair.consent import StaleOfferError
+from edge.errors import RefusalError
 from edge.station.station import Station
 
 
@@ -14,16 +15,18 @@ class StationButton:
     def press(self) -> None:
         screen = self._station.screen
         if self._station.chair.session is None:
-            self._station.start_session()
+            with suppress(RefusalError):  # The state carries it to the screen.
+                self._station.start_session()
         elif (
             self._consent.permit or self._consent.offer or screen.invited or screen.topic == "cuts"
         ):
             self._station.withdraw("button")
 
     def open_offer(self) -> str | None:
-        # With the kiosk down, no notice is showing, whatever the state says.
-        offer = self._consent.offer
-        return offer.id if offer and self._station.mirror_pages else None
+        # Until a page has the portrait, or with the kiosk down, no notice is showing.
+        offer, station = self._consent.offer, self._station
+        showing = offer and station.mirror_pages and station.haircuts.fetched_offer == offer.id
+        return offer.id if offer and showing else None
 
     def agree(self, offer: str) -> None:
         with suppress(StaleOfferError):

@@ -48,6 +48,7 @@ class Haircuts:
     ) -> None:
         self._settings, self._service, self._consent = settings, service, consent
         self._mirror, self._changes = mirror, changes
+        self.fetched_offer: str | None = None
         studio = Studio(service.restyler, self._finish)
         self.desk = Desk(studio, settings.previews.allowance, service.tally, changes.beat)
 
@@ -85,6 +86,7 @@ class Haircuts:
     def portrait(self, offer_id: str) -> bytes:
         offer, permit = self._consent.offer, self._consent.permit
         if offer and offer.id == offer_id:
+            self.fetched_offer = offer_id
             return offer.portrait
         if permit and permit.offer_id == offer_id:
             return permit.portrait()

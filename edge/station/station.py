@@ -72,7 +72,12 @@ class Station:
         return self._haircuts
 
     def start_session(self) -> None:
-        self.before_session()
+        try:
+            self.before_session()
+        except RefusalError as refusal:
+            self._refused = refusal.code
+            self.changes.beat()
+            raise
         self.chair.start(time.monotonic())
         self.refresh()
 
@@ -127,6 +132,7 @@ class Station:
         state: dict[str, Any] = {
             "session": self.chair.session is not None,
             "ended": None if self.chair.session else self._ended,
+            "refused": None if self.chair.session else self._refused,
             "camera": self.mirror.camera,
             "demo": bool(self.mirror.latest and self.mirror.latest.demo),
             "screen": self.screen.model_dump(),
@@ -152,6 +158,7 @@ class Station:
 
     def _start_from_nothing(self, ended: Reason | None = None) -> None:
         self._ended = ended
+        self._refused: str | None = None
         self.screen = Screen(language=self.settings.salon.language)
         self._colour = ColourBar(self.catalogue)
         self._haircuts = self.previews and Haircuts(

@@ -35,15 +35,14 @@ class Sockets:
         line = _Line(request)
 
         async def push() -> None:
-            sent = None
             while True:
-                if (text := json.dumps(state())) != sent and not line.backed_up:
-                    await socket.send_str(sent := text)
-                try:
+                sent = None
+                with suppress(TimeoutError):
                     async with asyncio.timeout(REPEAT_STATE_SECONDS):
-                        await changes.wait()
-                except TimeoutError:
-                    sent = None
+                        while True:
+                            if (text := json.dumps(state())) != sent and not line.backed_up:
+                                await socket.send_str(sent := text)
+                            await changes.wait()
 
         async with self._serving(request, push) as socket:
             async for _ in socket:

@@ -67,6 +67,8 @@ def test_the_button_starts_then_agrees_then_withdraws(salon):
     offer = salon.offer()
     assert button.open_offer() is None  # No page is showing the notice.
     salon.station.mirror_pages = 1
+    assert button.open_offer() is None  # The page has not fetched the portrait.
+    salon.station.haircuts.portrait(offer)
     assert button.open_offer() == offer
     salon.call(button.agree, offer)
     assert button.consent_live()
@@ -74,6 +76,15 @@ def test_the_button_starts_then_agrees_then_withdraws(salon):
     salon.call(button.agree, offer)
     assert not button.consent_live()
     assert salon.state["session"]
+
+
+def test_a_refused_press_is_explained_on_the_screen(salon):
+    def refuse():
+        raise RefusalError("swap_unsafe", "Memory could reach a disk.")
+
+    salon.station.before_session = refuse
+    salon.call(StationButton(salon.station).press)
+    assert (salon.state["session"], salon.state["refused"]) == (False, "swap_unsafe")
 
 
 def test_where_only_the_button_agrees_the_page_still_withdraws():

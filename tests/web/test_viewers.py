@@ -107,3 +107,14 @@ def test_the_search_of_memory_finds_a_planted_copy(tmp_path):
         mirror.take_portrait()
         mirror.end_session()
         assert "picture" in mirror.held_pictures()
+
+
+def test_the_state_is_repeated_though_requests_keep_changing_nothing(mirror):
+    def repeated():
+        mirror.http.patch("/api/screen", json={"language": "en"}).raise_for_status()
+        with suppress(TimeoutError):
+            return page.recv(timeout=0.1)
+
+    with mirror.websocket("/ws/state") as page:
+        first = page.recv()
+        assert eventually(repeated) == first

@@ -30,7 +30,7 @@ function currentScreen() {
 }
 
 function welcome() {
-  const { ended, button: physical } = app.state;
+  const { ended, refused, button: physical } = app.state;
   return h(
     "section.cover",
     null,
@@ -46,7 +46,7 @@ function welcome() {
     h(
       "div.hint",
       null,
-      h("p", { role: "status" }, ended && t(`ended.${ended}`)),
+      h("p", { role: "status" }, refused ? t(`error.${refused}`) : ended && t(`ended.${ended}`)),
       h("p", null, t("camera_is_off")),
     ),
     languageChoice(),
