@@ -60,6 +60,17 @@ def try_the_network(port):
 
 
 def report_held_pictures(*_):
+    """In a copy of the process, so that the search does not swell the service's own memory."""
+    if (copy := os.fork()) == 0:
+        try:
+            (FOLDER / "held.new").write_text(" ".join(held_pictures()))
+        finally:
+            os._exit(0)
+    os.waitpid(copy, 0)
+    (FOLDER / "held.new").rename(FOLDER / "held")
+
+
+def held_pictures():
     """Garbage counts: a cycle that awaits the collector still holds its picture."""
     found, seen, unvisited = [], set(), gc.get_objects()
     while unvisited:
@@ -73,8 +84,7 @@ def report_held_pictures(*_):
             text = thing if type(thing) is str else thing.decode("latin-1")
             if any(signature in text for signature in SIGNATURES):
                 found.append("frame" if "panels=" in text else "picture")
-    (FOLDER / "held.new").write_text(" ".join(found))
-    (FOLDER / "held.new").rename(FOLDER / "held")
+    return found
 
 
 def plant(leak):
