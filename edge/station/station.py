@@ -58,6 +58,7 @@ class Station:
         self.button = {"ready": False, "holding": False}
         mirror.on_change = self.changes.beat
         self.screen: Screen
+        self._refused: str | None
         self._start_from_nothing()
 
     @property
@@ -158,7 +159,7 @@ class Station:
 
     def _start_from_nothing(self, ended: Reason | None = None) -> None:
         self._ended = ended
-        self._refused: str | None = None
+        self._refused = None
         self.screen = Screen(language=self.settings.salon.language)
         self._colour = ColourBar(self.catalogue)
         self._haircuts = self.previews and Haircuts(
