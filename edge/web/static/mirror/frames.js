@@ -1,7 +1,7 @@
 // The live picture.
 
 import { openSocket, set } from "../shared/app.js";
-import { withDecoded } from "./stills.js";
+import { decode } from "./stills.js";
 
 const FROZEN_MS = 1000;
 const RETRY_MS = 300;
@@ -27,12 +27,16 @@ export function watchFrames(watch) {
 function connect() {
   const mine = openSocket("/ws/frames");
   socket = mine;
+  let pixels; // Reused for each frame, and gone with the socket.
   mine.binaryType = "arraybuffer";
   mine.onopen = () => mine.send("ready");
   mine.onmessage = async ({ data }) => {
-    await withDecoded(data, (image) => socket === mine && paint(image, commentOf(data))).catch(
-      clear,
-    );
+    try {
+      pixels = await decode(data, pixels);
+      if (socket === mine) paint(pixels, commentOf(data));
+    } catch {
+      clear();
+    }
     if (mine.readyState === WebSocket.OPEN) mine.send("ready");
   };
   mine.onclose = () => {
@@ -52,13 +56,13 @@ function commentOf(jpeg) {
 function paint(image, comment) {
   const targets = canvases();
   if (Number(comment.get("panels")) !== targets.length) return; // The layout is just changing.
-  const [width, height] = [image.displayWidth / targets.length, image.displayHeight];
+  const [width, height] = [image.width / targets.length, image.height];
   targets.forEach((canvas, index) => {
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
       set({ frameShape: width / height });
     }
-    canvas.getContext("2d", { alpha: false }).drawImage(image, -index * width, 0);
+    canvas.getContext("2d", { alpha: false }).putImageData(image, -index * width, 0);
   });
   targets[0].dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: comment }));
   clearTimeout(frozenTimer);

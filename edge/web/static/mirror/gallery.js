@@ -32,9 +32,7 @@ export function gallery() {
   ].filter(Boolean);
   const thumbnail = (preview) => {
     const picture =
-      preview.status === "done"
-        ? still(pictureOf(preview), null, { scale: 0.25 })
-        : drawing(preview.cut);
+      preview.status === "done" ? still(pictureOf(preview)) : drawing(preview.cut);
     return showToggle(preview, picture, {
       class: "thumbnail",
       key: preview.id,

@@ -5,13 +5,20 @@ import { h } from "../shared/dom.js";
 
 const RETRY_MS = 2000;
 
-/** Lends the decoded frame to `use`, and then frees it. */
-export async function withDecoded(jpeg, use) {
+/**
+ * The picture's pixels, in `spare` if that is the right size. Drawing the decoded frame itself
+ * would cost more, and leave hundreds of past frames in Chromium's shared memory.
+ */
+export async function decode(jpeg, spare) {
   const decoder = new ImageDecoder({ data: jpeg, type: "image/jpeg" });
   let image;
   try {
     ({ image } = await decoder.decode());
-    use(image);
+    const { width, height } = image.visibleRect;
+    const pixels =
+      spare?.width === width && spare.height === height ? spare : new ImageData(width, height);
+    await image.copyTo(pixels.data, { format: "RGBA" });
+    return pixels;
   } finally {
     image?.close();
     decoder.close();
@@ -19,31 +26,29 @@ export async function withDecoded(jpeg, use) {
 }
 
 /** The last picture stays until the next one is there. A failed one is tried again. */
-export function still(url, name, { scale = 1, drawn, failed, key } = {}) {
+export function still(url, name, { drawn, failed, key } = {}) {
   const updated = async (canvas) => {
     if (canvas.ariaBusy || canvas.dataset.drawn === url) return;
     canvas.ariaBusy = true;
-    await follow(canvas, { scale, drawn, failed });
+    await follow(canvas, { drawn, failed });
     canvas.ariaBusy = null;
   };
   const label = name ? { role: "img", "aria-label": name } : { "aria-hidden": true };
   return h("canvas.still", { key, "data-wanted": url, updated, ...label });
 }
 
-async function follow(canvas, { scale, drawn, failed }) {
+async function follow(canvas, { drawn, failed }) {
   const { dataset } = canvas;
   while (canvas.isConnected && dataset.drawn !== dataset.wanted) {
     const url = dataset.wanted;
     try {
       const response = await fetch(url);
-      await withDecoded(await response.arrayBuffer(), (image) => {
-        if (!canvas.isConnected) return;
-        canvas.width = scale * image.displayWidth;
-        canvas.height = scale * image.displayHeight;
-        canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-        dataset.drawn = url;
-        drawn?.();
-      });
+      const pixels = await decode(await response.arrayBuffer());
+      if (!canvas.isConnected) return;
+      Object.assign(canvas, { width: pixels.width, height: pixels.height });
+      canvas.getContext("2d").putImageData(pixels, 0, 0);
+      dataset.drawn = url;
+      drawn?.();
     } catch {
       if (canvas.isConnected) failed?.();
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
