@@ -12,7 +12,7 @@ from edge.frame import Box, Frame, Image, ramp
 from edge.vision.matte import Matte, Survey
 
 SAMPLES = 4000
-STEADINESS = 0.8  # How much of the last measurement is kept, so that the colour does not pump.
+STEADINESS = 0.75  # How much of the last measurement is kept, so that the colour does not pump.
 # In grey levels. Flatter hair is not stretched further, and in darker hair grain is mostly noise.
 LEAST_SHADOW, LEAST_SHINE, CLEAN_SHADOW = 3.0, 7.0, 16.0
 # In tones. Dyed hair is darkest at the scalp; without this the hairline looks like a wig's.

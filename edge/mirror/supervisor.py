@@ -17,7 +17,7 @@ CameraState = Literal["closed", "starting", "live", "missing", "recovering"]
 
 SECONDS_TO_START = 30.0
 SECONDS_TO_OPEN = 8.0
-SECONDS_BETWEEN_FRAMES = 2.0
+SECONDS_BETWEEN_FRAMES = 1.5
 SECONDS_FOR_A_JOB = 20.0
 BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
 FRAMES_TO_FORGIVE = 30

@@ -19,7 +19,7 @@ CHROMA_WEIGHT = 6  # Shading changes luma far more than chroma.
 EVEN_LIGHT = 22.0  # The standard deviation of luma in hair that has few highlights.
 ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
 STRAND_SHARPNESS = 1.0
-FRAMES_PER_SURVEY = 3
+FRAMES_PER_SURVEY = 4
 _LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
 
 

@@ -12,6 +12,7 @@ from edge.vision.hair import Hair
 from edge.vision.lie import Lie
 
 THUMBNAIL_AREA = 56 * 56
+CALM = 0.008  # In head sizes: how far from where it was expected a calm head may be.
 SMALLEST_THUMBNAIL = 32  # Optical flow needs room for two levels of its 8-pixel patches.
 
 
@@ -34,17 +35,26 @@ class Track:
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow.setFinestScale(0)
         self._flow.setGradientDescentIterations(8)
+        self._coast_from: Hair | None = None
+        self._frames_unmeasured = 1
         self._ages = itertools.count()
         self.shift = np.zeros(2)
         self.velocity = np.zeros(2)
         self.mismatch = 0.0
 
     def carry(self, frame: Frame) -> Hair | None:
-        hair, guess = self._hair, np.round(self.shift + self.velocity)
+        hair, expected = self._hair, self.shift + self.velocity
+        guess = np.round(expected)
         box = hair.box.moved(int(guess[0]), int(guess[1]))
         if not box.overlap(frame.box).area:
             self.mismatch = math.inf
             return None
+        if self._coast_from:
+            # The head was where it was expected, so the next frame can be taken on trust.
+            last, self._coast_from, self.shift = self._coast_from, None, expected
+            self._frames_unmeasured = 2
+            box = last.box.moved(*(round(pixels) for pixels in self.velocity))
+            return replace(last, box=box, head=hair.head.moved(expected), age=next(self._ages))
 
         now = self._thumbnail(frame, box)
         flow: Image = self._flow.calc(now, self._key, None)  # type: ignore[call-overload]
@@ -56,13 +66,18 @@ class Track:
         self.mismatch = float(np.vdot(change, self._head)) / head
 
         shift = guess - mean * box.size / self._size
-        self.velocity, self.shift = 0.7 * (shift - self.shift), shift
+        surprise = shift - expected
+        self.velocity = 0.9 * self.velocity + 0.7 * surprise / self._frames_unmeasured
+        self.shift, self._frames_unmeasured = shift, 1
         flow = cv2.resize(flow * np.divide(hair.grid, self._size, dtype=np.float32), hair.grid)
         chance, *lie = cv2.split(pull(self._maps, flow))
         moved, age = hair.head.moved(shift), next(self._ages)
-        return replace(
+        carried = replace(
             hair, box=box, chance=chance, lie=Lie(*lie), head=moved, age=age, change=change
         )
+        if math.hypot(*surprise) < CALM * hair.head.size:
+            self._coast_from = carried
+        return carried
 
     def _thumbnail(self, frame: Frame, box: Box) -> Image:
         return np.ascontiguousarray(resize(crop(frame.half_y, box), self._size))
