@@ -11,8 +11,8 @@ class Effort(NamedTuple):
 
 
 EFFORTS = (Effort(1, 1), Effort(3, 1), Effort(3, 0.75), Effort(4, 0.5))
-# Shares of the time between two frames. The gap between them is wider than a step of effort.
-STRAINED, EASY = 0.8, 0.35
+# Shares of the time between two frames. From EASY to BUSY is about one step of effort.
+STRAINED, BUSY, EASY, LATE = 0.8, 0.45, 0.27, 1.05
 SECONDS_TO_YIELD, SECONDS_TO_RECOVER = 1.0, 3.0
 
 
@@ -20,24 +20,31 @@ class Governor:
     def __init__(self, fps: float) -> None:
         self._fps = fps
         self._step = 0
-        self._loads: list[float] = []
+        self._began: float | None = None
+        self._frames: list[tuple[float, float]] = []
 
     @property
     def effort(self) -> Effort:
         return EFFORTS[self._step]
 
-    def record(self, busy_seconds: float) -> None:
+    def record(self, began: float, ended: float) -> None:
+        """When the work on a frame began and ended."""
+        gap, self._began = began - (self._began or began), began
         # One long stall counts as two late frames and no more.
-        self._loads.append(min(busy_seconds * self._fps, 2))
-        seconds = len(self._loads) / self._fps
-        if seconds < SECONDS_TO_YIELD:
+        self._frames.append((min((ended - began) * self._fps, 2), min(gap * self._fps, 2)))
+        if len(self._frames) < SECONDS_TO_YIELD * self._fps:
             return
-        recent = self._loads[-round(SECONDS_TO_YIELD * self._fps) :]
-        if sum(recent) / len(recent) > STRAINED:
+        load, lateness = _means(self._frames[-round(SECONDS_TO_YIELD * self._fps) :])
+        # A camera slows down in dim light too, so lateness counts only while we are busy.
+        if load > STRAINED or (load > BUSY and lateness > LATE):
             self._move(+1)
-        elif seconds >= SECONDS_TO_RECOVER:
-            self._move(-1 if sum(self._loads) / len(self._loads) < EASY else 0)
+        elif len(self._frames) >= SECONDS_TO_RECOVER * self._fps:
+            self._move(-1 if _means(self._frames)[0] < EASY else 0)
 
     def _move(self, steps: int) -> None:
         self._step = min(max(self._step + steps, 0), len(EFFORTS) - 1)
-        self._loads.clear()
+        self._frames.clear()
+
+
+def _means(pairs: list[tuple[float, float]]) -> list[float]:
+    return [sum(column) / len(pairs) for column in zip(*pairs, strict=True)]

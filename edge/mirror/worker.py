@@ -97,7 +97,7 @@ class Worker:
             own = pipeline.reader.own_colour
             jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
             self._send(messages.Shown(jpeg, demo, pipeline.follower.occupied, own and own[0]))
-            governor.record(time.monotonic() - now)
+            governor.record(now, time.monotonic())
 
     def _do(self, job: messages.Job) -> None:
         try:

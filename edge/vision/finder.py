@@ -25,7 +25,7 @@ MEMORY = 8.0  # Passes in a still sitter's average.
 FAINT = 0.04
 RIM, BODY = 0.04, (0.03, 0.05)  # In head sizes, and their square.
 # Pixels in the hair's maps. All work on a frame but the last step is in proportion to this.
-LIVE_DETAIL, PHOTO_DETAIL = 40_000, 1_000_000
+LIVE_DETAIL, PHOTO_DETAIL = 32_000, 1_000_000
 SMALLEST_SITTER = 0.09  # A face, as a share of the frame's short side.
 
 

@@ -62,20 +62,30 @@ def test_highlights_move_with_the_head_and_the_colour_does_not_pump(show):
     assert np.abs(np.diff([hair[..., 0].mean() for hair in seen[10:]])).max() < 1
 
 
+def efforts_after(frames):
+    """`frames` holds the seconds of work on each, and until the next one."""
+    governor, now = Governor(30), 1.0
+    for busy, gap in frames:
+        governor.record(now, now + busy)
+        now += gap
+        yield governor.effort
+
+
 def test_a_strained_machine_gives_up_passes_then_resolution_and_recovers():
-    governor, efforts = Governor(30), []
-    for busy, seconds in [(0.01, 5), (0.04, 5), (0.02, 10), (0.005, 12)]:
-        for _ in range(30 * seconds):
-            governor.record(busy)
-            efforts.append(governor.effort)
+    spells = [(0.01, 5), (0.03, 5), (0.02, 10), (0.005, 12)]
+    frames = [(busy, 1 / 30) for busy, seconds in spells for _ in range(30 * seconds)]
+    efforts = list(efforts_after(frames))
     assert efforts[149] == efforts[-1] == EFFORTS[0]
     assert list(dict.fromkeys(efforts)) == list(EFFORTS)
     assert (EFFORTS[1].patience > 1, EFFORTS[1].scale) == (True, 1)
     assert set(efforts[299:600]) == {EFFORTS[-1]}
 
 
+@pytest.mark.parametrize(("busy", "yields"), [(0.02, True), (0.008, False)])
+def test_late_frames_count_only_if_they_are_our_doing(busy, yields):
+    assert (list(efforts_after([(busy, 1 / 25)] * 60))[-1] != EFFORTS[0]) == yields
+
+
 def test_one_stall_changes_nothing():
-    governor = Governor(30)
-    for busy in [0.01] * 40 + [5] + [0.01] * 40:
-        governor.record(busy)
-        assert governor.effort == EFFORTS[0]
+    calm = [(0.01, 1 / 30)] * 40
+    assert set(efforts_after([*calm, (5, 5), *calm])) == {EFFORTS[0]}
