@@ -12,7 +12,7 @@ def run(options: argparse.Namespace) -> None:
     if options.draw:
         from edge.colour.chart import draw_chart
 
-        draw_chart(shades, salon.language).save(options.draw, "PNG")
+        draw_chart(shades, salon.language).save(options.draw, "PNG", compress_level=1)
     if options.check or options.draw:
         print(f"{len(shades)} shades, all usable.")
         return

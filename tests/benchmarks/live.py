@@ -82,10 +82,11 @@ def frames(serve, folder, data):
 def techniques(serve, folder, _data):
     video = record(Scene("", 3, 720), folder / "scene.mp4")
     mirror, decoding = showing(serve, video), decoding_ms(video)
-    costs = {}
-    for technique in Technique:
+    rounds = {technique: [] for technique in Technique}
+    for technique in [*Technique] * 3:  # In turns, so that a noisy minute is not one technique's.
         mirror.http.put("/api/look", json={"shade": "5.3", "technique": technique})
-        costs[technique] = delivered(mirror, 6)[0] - decoding
+        rounds[technique].append(delivered(mirror, 3)[0] - decoding)
+    costs = {technique: np.median(cpu) for technique, cpu in rounds.items()}
     mirror.http.put("/api/favourites", json=[{"shade": code} for code in ("1", "6.4", "9", "pink")])
     mirror.http.put("/api/comparison", json={"mode": "favourites"})
     costs["four looks side by side"] = delivered(mirror, 6)[0] - decoding
@@ -126,7 +127,7 @@ def starved(serve, folder, _data):
         return f"one core, {name}: {len(received) / 5:.1f} fps, {width} pixels wide"
 
     yield report("alone")
-    for count in (1, 3):
+    for count in (1, 3, 6):
         rivals = [
             subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)
         ]
