@@ -31,8 +31,7 @@ export function gallery() {
       h("figure", null, h("div.picture", null, h("p", null, t("pick_a_cut"))), h("figcaption")),
   ].filter(Boolean);
   const thumbnail = (preview) => {
-    const picture =
-      preview.status === "done" ? still(pictureOf(preview)) : drawing(preview.cut);
+    const picture = preview.status === "done" ? still(pictureOf(preview)) : drawing(preview.cut);
     return showToggle(preview, picture, {
       class: "thumbnail",
       key: preview.id,
