@@ -22,8 +22,7 @@ class _ReasonCodes(logging.Formatter):
 def start_logging(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_ReasonCodes())
-    logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+    libraries = logging.DEBUG if level == "debug" else logging.WARNING
+    logging.basicConfig(level=libraries, handlers=[handler], force=True)
+    logging.getLogger("edge").setLevel(level.upper())
     logging.captureWarnings(True)
-    if level != "debug":
-        logging.getLogger().setLevel(logging.WARNING)
-        logging.getLogger("edge").setLevel(level.upper())

@@ -73,9 +73,8 @@ class HairFinder:
         if client is None:
             return Sighting(None, people.in_chair())
 
-        returned = client.face and not was_in_sight
-        if known and (returned or known.head.distance(*client.centre) > 1.5):
-            known = None  # What was being followed is not this head.
+        if before and client.face and (not was_in_sight or before.distance(*client.centre) > 1.5):
+            return Sighting(None, people.at(client))  # What was being followed is not this head.
         others = [head for head in heads if head is not client]
         chance = clients_hair(frame, chance, regions, client, others)
         trust = _trust(view, client, whole=view == frame.box)

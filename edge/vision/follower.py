@@ -83,4 +83,4 @@ def settle(finder: HairFinder, frame: Frame) -> Hair | None:
     hair = None
     while not finder.settled:
         hair = finder.find(frame, hair).hair
-    return hair
+    return hair or finder.find(frame, None).hair  # The last pass may have changed heads.

@@ -156,7 +156,8 @@ def test_ending_mid_flight_cuts_the_line_and_keeps_nothing(mirror, vertex, portr
     vertex.wait_until_all_closed()
     assert vertex.pictures == ([portrait] if stage == "reply" else [])
     assert result(mirror, preview_id).status_code == 404
-    assert "picture" not in mirror.held_pictures()
+    # The cancelled request takes a moment to unwind. With no collector, a leak would stay for good.
+    eventually(lambda: "picture" not in mirror.held_pictures())
 
 
 def test_the_server_never_gets_the_whole_of_a_throttled_upload(mirror, vertex, portrait):
