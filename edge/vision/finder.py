@@ -15,9 +15,10 @@ from edge.vision.lie import Lie, find_lie
 from edge.vision.ownership import clients_hair
 from edge.vision.people import People
 
-# Each pass views the head at another zoom, or the whole frame, and every other one mirrors it.
-# Close views give the edge and wide ones find braids; a still sitter gets the average of all.
-ZOOMS = (1.45, 1.25, 1.65, 1.3, 1.55)
+# Each pass views the head through another box, so wide and so high in the hair's own size, and
+# every other one mirrors it. A still sitter gets the average of all. Square views give the edge.
+# Wide ones are squeezed to fit the model, which then sees braids that it otherwise misses.
+VIEWS = ((1.55, 1.55), (1.25, 1.25), (2.5, 1.3), (1.35, 1.35), (2.7, 1.4))
 WHOLE_FRAME_EVERY, WHOLE_FRAME_WITH_A_FACE_EVERY = 5, 25
 PASSES_TO_SETTLE = 8
 PASSES_TO_FORGET = 6
@@ -107,16 +108,18 @@ class HairFinder:
         every = WHOLE_FRAME_WITH_A_FACE_EVERY if facing else WHOLE_FRAME_EVERY
         if client is None or self._passes % every == 0:
             return frame.box
-        zoom = ZOOMS[self._passes % len(ZOOMS)]
         reach = client.size * (0.9 if known else 1.3)
         corners = [client.centre - reach, client.centre + reach]
         if known and (likely := Box.bounding(known.chance > LIKELY)).area:
             x, y, width, height = likely.stretched(Box.of(known.chance), known.box)
             corners += [np.array([x, y]), np.array([x + width, y + height])]
         low, high = np.min(corners, axis=0), np.max(corners, axis=0)
-        side = max(zoom * max(high - low), 16)
-        view = Box.around(tuple((low + high) / 2), side, side)
-        return view.pushed_inside(frame.box.grown(round(0.1 * side * (zoom > 1.5))))
+        extent = np.maximum(high - low, 16)
+        width, height = np.multiply(VIEWS[self._passes % len(VIEWS)], max(extent))
+        x, y = (low + high) / 2
+        if (cut := 1.1 * frame.box.height / height) < 1:  # Much of it would be past the frame.
+            width, height, y = max(width * cut, 1.1 * extent[0]), height * cut, frame.box.centre[1]
+        return Box.around((x, y), width, height)
 
     def _segment(self, frame: Frame, view: Box) -> Image:
         rgb = frame.cropped(view).to_rgb(HAIR_INPUT)
@@ -164,4 +167,4 @@ def _trust(view: Box, client: Head, *, whole: bool) -> float:
     """The model errs more, the smaller the head is in its input."""
     # Without a clear face the size is a guess from the hair, and braids make it far too small.
     least, most = (0.08, 0.3 if whole else 1) if client.clear_face else (0.6, 1)
-    return float(np.interp(client.size / max(view.size), (0.12, 0.28), (least, most)))
+    return float(np.interp(client.size / math.sqrt(view.area), (0.12, 0.26), (least, most)))

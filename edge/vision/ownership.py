@@ -33,10 +33,10 @@ def clients_hair(
         return np.asarray(chance * resize(keep, frame.box.size))
 
     # Brows, glasses, stubble and hands pass for faint hair. A lock across them is sure hair.
-    skin, golden_locks = _by_colour(frame, regions, face, own)
+    not_hair, golden_locks = _by_colour(frame, regions, face, own)
     beard = _on_face(face, regions, *_BEARD)
     keep *= 1 - np.maximum(_on_face(face, regions, *_EYES), beard) * ramp(regions.chance, 0.95, 0.7)
-    keep *= 1 - skin * ramp(regions.chance, 0.85, 0.6)
+    keep *= 1 - not_hair * ramp(regions.chance, 0.85, 0.6)
     keep *= 1 - _collar(regions, client)
     chin = _on_face(face, regions, *_CHIN)
     if np.vdot(chin, regions.chance) > 0.25 * chin.sum():  # It has taken a beard for hair.
@@ -89,7 +89,7 @@ def _on_face(face: Face, regions: Regions, drop: float, length: float, width: fl
 
 
 def _by_colour(frame: Frame, regions: Regions, face: Face, own: Image) -> tuple[Image, Image]:
-    """Where the model mixes up skin and hair: skin such as an ear or a hand, and golden locks."""
+    """Where colour knows better than the model: ears, hands and clothes; and golden locks."""
     cheeks = _on_face(face, regions, *_CHEEKS) > 0.5
     hair = own & (regions.chance > 0.9)
     nowhere = np.zeros_like(regions.chance)
@@ -105,13 +105,21 @@ def _by_colour(frame: Frame, regions: Regions, face: Face, own: Image) -> tuple[
     from_skin = distance_to(cheeks)
     skin = ramp(from_skin, 14, 9) * ramp(distance_to(hair) - from_skin, -1, 2)
 
+    # Shadow keeps the hair's hue, so what is darker and of another hue is clothing.
+    hue = (cb - 128 + 1j * (cr - 128)) / (y + 20)
+    own_hue = complex(hue[hair].mean())
+    unlike = ramp(np.abs(hue - own_hue) / (0.15 + abs(own_hue)), 0.2, 0.35)
+    has_a_hue = abs(own_hue) > 0.08  # Black and grey hair have none to go by.
+    clothes = unlike * ((y < y[hair].mean()) & (regions.y > face.centre[1]) & has_a_hue)
+    not_hair = np.maximum(skin, clothes)
+
     # Lit or shaded, skin keeps its hue. Blonde hair is yellower than that.
     yellowness = -cb - 0.6 * cr
     yellowness -= yellowness[cheeks].mean()
     if yellowness[hair].mean() < 3:
-        return skin, nowhere
+        return not_hair, nowhere
     beside_hair = cv2.dilate(hair.astype(np.float32), _reach(regions, face.size))
-    return skin, beside_hair * ramp(yellowness, 6, 11) * _on_face(face, regions, *_WHOLE_FACE)
+    return not_hair, beside_hair * ramp(yellowness, 6, 11) * _on_face(face, regions, *_WHOLE_FACE)
 
 
 def _reach(regions: Regions, head_size: float) -> Image:

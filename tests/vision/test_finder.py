@@ -42,6 +42,12 @@ def test_a_bald_client_with_no_face_to_see_fills_the_chair(networks, test_data):
     assert finder.client is None or finder.client.clear_face is None
 
 
+def test_a_braid_behind_the_shoulder_is_found(networks, test_data):
+    bgr, by_the_neck = photo_frame(test_data, "long_ponytail"), np.s_[450:600, 735:820]
+    braid = bgr[by_the_neck].max(axis=2) < 60
+    assert np.mean(settled_mask(networks, bgr)[by_the_neck][braid] > 127) > 0.4
+
+
 def test_a_client_seen_from_behind_is_chosen_over_a_face_further_off(networks, test_data):
     mask = settled_mask(networks, photo_frame(test_data, "from_behind_long_two_people"))
     assert np.count_nonzero(mask[:, 640:] > 127) > 70_000
