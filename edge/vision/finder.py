@@ -16,9 +16,12 @@ from edge.vision.ownership import clients_hair
 from edge.vision.people import People
 
 # Each pass views the head through another box, so wide and so high in the hair's own size, and
-# every other one mirrors it. A still sitter gets the average of all. Square views give the edge.
-# Wide ones are squeezed to fit the model, which then sees braids that it otherwise misses.
-VIEWS = ((1.55, 1.55), (1.25, 1.25), (2.5, 1.3), (1.35, 1.35), (2.7, 1.4))
+# every other one mirrors it. A still sitter gets the average of all.
+SQUARE_VIEWS = ((1.45, 1.45), (1.25, 1.25), (1.65, 1.65), (1.3, 1.3), (1.55, 1.55))
+# Squeezed to fit the model, a wide view shows it braids that it otherwise misses. Beside a face
+# with light hair, it would take dark things for hair too.
+BRAID_VIEWS = ((2.1, 1.35), (1.25, 1.25), (2.6, 1.35), (1.4, 1.4), (2.7, 1.45))
+DARK_HAIR = 66  # Mean luma.
 WHOLE_FRAME_EVERY, WHOLE_FRAME_WITH_A_FACE_EVERY = 5, 25
 PASSES_TO_SETTLE = 8
 PASSES_TO_FORGET = 6
@@ -44,6 +47,7 @@ class HairFinder:
         self.client = client
         self._passes = 0
         self._evidence = 0.0
+        self._dark = False
         self._missed = 0 if client else PASSES_TO_FORGET
 
     @property
@@ -115,11 +119,16 @@ class HairFinder:
             corners += [np.array([x, y]), np.array([x + width, y + height])]
         low, high = np.min(corners, axis=0), np.max(corners, axis=0)
         extent = np.maximum(high - low, 16)
-        width, height = np.multiply(VIEWS[self._passes % len(VIEWS)], max(extent))
-        x, y = (low + high) / 2
+        views = BRAID_VIEWS if self._dark or not facing else SQUARE_VIEWS
+        width, height = np.multiply(views[self._passes % len(views)], max(extent))
+        across, down = (low + high) / 2
         if (cut := 1.1 * frame.box.height / height) < 1:  # Much of it would be past the frame.
-            width, height, y = max(width * cut, 1.1 * extent[0]), height * cut, frame.box.centre[1]
-        return Box.around((x, y), width, height)
+            width, height, down = (
+                max(width * cut, 1.1 * extent[0]),
+                height * cut,
+                frame.box.centre[1],
+            )
+        return Box.around((across, down), width, height)
 
     def _segment(self, frame: Frame, view: Box) -> Image:
         rgb = frame.cropped(view).to_rgb(HAIR_INPUT)
@@ -144,6 +153,7 @@ class HairFinder:
         extent = Box.bounding(chance > FAINT)
         if not extent.area:
             return None
+        self._dark = cv2.mean(frame.half_y, (chance > 0.9).view(np.uint8))[0] < DARK_HAIR
         # The model outlines a bald head with a thin rim. Hair has a solid body.
         rim = np.ones((round(RIM * client.size) + 1,) * 2, np.uint8)
         body = cv2.countNonZero(cv2.erode((chance[extent.slices] > 0.4).view(np.uint8), rim))
