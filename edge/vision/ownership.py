@@ -109,7 +109,8 @@ def _by_colour(frame: Frame, regions: Regions, face: Face, own: Image) -> tuple[
     hue = (cb - 128 + 1j * (cr - 128)) / (y + 20)
     own_hue = complex(hue[hair].mean())
     unlike = ramp(np.abs(hue - own_hue) / (0.15 + abs(own_hue)), 0.2, 0.35)
-    has_a_hue = abs(own_hue) > 0.08  # Black and grey hair have none to go by.
+    # Black and grey hair have no hue to go by, and a vivid red loses its own in shadow.
+    has_a_hue = 0.08 < abs(own_hue) < 0.35
     clothes = unlike * ((y < y[hair].mean()) & (regions.y > face.centre[1]) & has_a_hue)
     not_hair = np.maximum(skin, clothes)
 
