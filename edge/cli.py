@@ -7,9 +7,9 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from edge.colour.technique import Technique
 from edge.errors import UserError, explain, first_cause
-from edge.system.places import INSTALLED_SETTINGS
+from edge.host.places import INSTALLED_SETTINGS
+from edge.shades.technique import Technique
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -8,11 +8,11 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from edge.camera.settings import CameraSettings
-from edge.controls.settings import ButtonSettings
+from edge.button.settings import ButtonSettings
 from edge.errors import UserError
+from edge.imaging.camera.settings import CameraSettings
 from edge.languages import Language
-from edge.preview.vertex_settings import VertexSettings
+from edge.vertex.settings import VertexSettings
 
 _PATHS = {
     "salon": ["catalogue"],

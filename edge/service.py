@@ -13,27 +13,27 @@ from pathlib import Path
 
 from aiohttp import web
 
-from edge.colour.shades import Catalogue
-from edge.colour.sheet import catalogue_at
+from edge.button.actions import StationButton
+from edge.button.runner import run_controls
 from edge.config import Settings
-from edge.controls.runner import run_controls
+from edge.consent.receipts import ReceiptBook
+from edge.consultation.chair import Station
+from edge.consultation.haircuts import PreviewService
 from edge.errors import UserError
-from edge.mirror.messages import Setup
-from edge.mirror.process import WorkerProcess
-from edge.mirror.supervisor import Supervisor
-from edge.preview.gate import Rehearsal, Restyler
-from edge.preview.receipts import ReceiptBook
-from edge.preview.tally import Tally
-from edge.staff.certificate import CERTIFICATE_FILE, make_certificate, server_context
-from edge.staff.pairing import Pairing
-from edge.staff.pin import PIN_FILE, PinLock, hash_pin
-from edge.station.button import StationButton
-from edge.station.haircuts import PreviewService
-from edge.station.station import Station
-from edge.system.places import runtime_folder
-from edge.vision.models import ensure_models
+from edge.haircuts.daily_cap import DailyCap
+from edge.haircuts.gate import Rehearsal, Restyler
+from edge.host.places import runtime_folder
+from edge.imaging.vision.models import ensure_models
+from edge.shades.catalogue import Catalogue
+from edge.shades.sheet import catalogue_at
+from edge.web.access.certificate import CERTIFICATE_FILE, make_certificate, server_context
+from edge.web.access.pairing import Pairing
+from edge.web.access.pin import PIN_FILE, PinLock, hash_pin
 from edge.web.mirror_app import MirrorApp
-from edge.web.stylist_app import StylistApp
+from edge.web.remote_app import RemoteApp
+from edge.worker.messages import Setup
+from edge.worker.process import WorkerProcess
+from edge.worker.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ PRUNE_SECONDS = 3600
 class Running:
     station: Station
     url: str
-    remote: StylistApp | None
+    remote: RemoteApp | None
     pin_for_this_run: str | None
 
 
@@ -98,7 +98,7 @@ async def running(
         remote = None
         if settings.stylist.address:
             host, port = settings.stylist.address
-            remote = StylistApp(station, Pairing(secrets_folder), host)
+            remote = RemoteApp(station, Pairing(secrets_folder), host)
             remote.port = await _listen(
                 stack, remote.app, host, port, _tls(settings, secrets_folder, host)
             )
@@ -121,7 +121,7 @@ def _previews(settings: Settings) -> PreviewService | None:
     if settings.preview_mode == "off":
         return None
     if settings.preview_mode == "vertex" and settings.vertex:
-        from edge.preview.vertex import Vertex  # Google's SDK takes most of a second to load.
+        from edge.vertex.client import Vertex  # Google's SDK takes most of a second to load.
 
         restyler, count_file = (
             Vertex(settings.vertex),
@@ -131,7 +131,7 @@ def _previews(settings: Settings) -> PreviewService | None:
         restyler, count_file = Rehearsal(), None
     receipts = settings.receipts
     book = ReceiptBook(receipts.folder, receipts.keep_days) if receipts.folder else None
-    return PreviewService(restyler, Tally(settings.previews.daily_cap, count_file), book)
+    return PreviewService(restyler, DailyCap(settings.previews.daily_cap, count_file), book)
 
 
 async def _prune(book: ReceiptBook) -> None:

@@ -34,8 +34,8 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def networks():
-    from edge.vision.inference import Networks
-    from edge.vision.models import ensure_models
+    from edge.imaging.vision.inference import Networks
+    from edge.imaging.vision.models import ensure_models
 
     return Networks.load(ensure_models())
 
@@ -47,3 +47,24 @@ def serve(tmp_path_factory):
         yield lambda *options, **more: stack.enter_context(
             ServedMirror(tmp_path_factory.mktemp("mirror"), *options, **more)
         )
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """Makes a stand-in for /proc and /sys: `tree({"proc/swaps": "..."})` gives its root."""
+
+    def make(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text)
+        return tmp_path
+
+    return make
+
+
+@pytest.fixture
+def salon():
+    from tests.consultation.scripted import ScriptedStation
+
+    with ScriptedStation(previews={"allowance": 2, "daily_cap": 20}) as salon:
+        yield salon

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 from skimage.color import deltaE_ciede2000, rgb2lab
 
-from edge.bench.scenes import fitted
-from edge.camera import demo
-from edge.camera.files import read_photo
-from edge.frame import Frame, ramp
-from edge.vision.finder import HairFinder
-from edge.vision.follower import settle
-from edge.vision.matte import refine
+from edge.commands.bench.scenes import fitted
+from edge.imaging.camera import demo
+from edge.imaging.camera.files import read_photo
+from edge.imaging.frame import Frame, ramp
+from edge.imaging.vision.finder import HairFinder
+from edge.imaging.vision.follower import settle
+from edge.imaging.vision.matte import refine
 
 # Places in `demo_frame()`, as rows and columns.
 DEMO_HAIR = np.s_[80:130, 600:700]

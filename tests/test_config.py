@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from edge.config import Settings, load_settings
-from edge.preview.vertex_settings import VertexSettings
+from edge.vertex.settings import VertexSettings
 from tests.served import run_command
 
 CHECKOUT = Path(__file__).parents[1]

@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from edge.camera.demo import PORTRAIT
+from edge.imaging.camera.demo import PORTRAIT
 from tests.served import run_command
 
 ROOT = Path(__file__).parents[1]

@@ -14,10 +14,10 @@ from pathlib import Path
 from edge.appliance import answers, sandbox
 from edge.config import Settings, load_settings
 from edge.errors import UserError, explain
-from edge.staff.certificate import CERTIFICATE_FILE, make_certificate, server_context
-from edge.staff.pairing import KEY_FILE, new_key
-from edge.staff.pin import PIN_FILE, PinLock, hash_pin
-from edge.system.places import INSTALLED_SETTINGS, write_private
+from edge.host.places import INSTALLED_SETTINGS, write_private
+from edge.web.access.certificate import CERTIFICATE_FILE, make_certificate, server_context
+from edge.web.access.pairing import KEY_FILE, new_key
+from edge.web.access.pin import PIN_FILE, PinLock, hash_pin
 
 BUTTON_RULE = Path("/etc/udev/rules.d/71-salon-mirror-button.rules")
 
@@ -137,7 +137,7 @@ def _try_secrets(settings_file: Path, settings: Settings) -> None:
     if settings.stylist.listen:
         server_context(folder / CERTIFICATE_FILE)
     if settings.vertex and settings.preview_mode == "vertex":
-        from edge.preview.vertex import Vertex
+        from edge.vertex.client import Vertex
 
         Vertex(settings.vertex)
 

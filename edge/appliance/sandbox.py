@@ -4,11 +4,11 @@ from pathlib import Path
 
 from edge.config import Settings
 from edge.errors import UserError
-from edge.staff.certificate import CERTIFICATE_FILE
-from edge.staff.pairing import KEY_FILE
-from edge.staff.pin import PIN_FILE
-from edge.system.places import INSTALLED_SETTINGS
-from edge.system.units import SERVICE
+from edge.host.places import INSTALLED_SETTINGS
+from edge.host.units import SERVICE
+from edge.web.access.certificate import CERTIFICATE_FILE
+from edge.web.access.pairing import KEY_FILE
+from edge.web.access.pin import PIN_FILE
 
 VERTEX_KEY_FILE = "vertex.json"
 RECEIPTS_FOLDER = Path("/var/lib/salon-mirror/receipts")

@@ -1,6 +1,6 @@
 import argparse
 
-from edge.vision.models import ensure_models
+from edge.imaging.vision.models import ensure_models
 
 
 def run(_options: argparse.Namespace) -> None:

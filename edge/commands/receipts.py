@@ -2,8 +2,8 @@ import argparse
 import sys
 
 from edge.config import load_settings
+from edge.consent.receipts import export
 from edge.errors import UserError
-from edge.preview.receipts import export
 
 
 def run(options: argparse.Namespace) -> None:

@@ -1,15 +1,15 @@
 import argparse
 from functools import partial
 
-from edge.colour.look import Look
-from edge.colour.sheet import catalogue_at
-from edge.colour.technique import Technique
 from edge.config import load_settings
 from edge.errors import UserError
-from edge.mirror.render import render_files
-from edge.system.isolation import forbid_core_dumps, give_up_network
-from edge.vision.inference import Networks
-from edge.vision.models import ensure_models
+from edge.host.isolation import forbid_core_dumps, give_up_network
+from edge.imaging.render import render_files
+from edge.imaging.vision.inference import Networks
+from edge.imaging.vision.models import ensure_models
+from edge.shades.look import Look
+from edge.shades.sheet import catalogue_at
+from edge.shades.technique import Technique
 
 
 def run(options: argparse.Namespace) -> int:

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from edge.errors import UserError, crash_code, first_cause
-from edge.mirror.process import WorkerProcess
-from edge.system.isolation import forbid_core_dumps
-from edge.system.logs import start_logging
-from edge.system.places import INSTALLED_SETTINGS, secrets_folder
-from edge.system.units import started_by_systemd
+from edge.host.isolation import forbid_core_dumps
+from edge.host.logs import start_logging
+from edge.host.places import INSTALLED_SETTINGS, secrets_folder
+from edge.host.units import started_by_systemd
+from edge.worker.process import WorkerProcess
 
 if TYPE_CHECKING:
     from edge.config import Settings
@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _service(options: argparse.Namespace, worker: WorkerProcess) -> Coroutine[None, None, None]:
     if started_by_systemd() and not options.try_out:
-        from edge.appliance.life import Appliance
+        from edge.appliance.under_systemd import Appliance
 
         options.config = options.config or INSTALLED_SETTINGS
         return Appliance(options.config, lambda: _settings(options)).run(worker)

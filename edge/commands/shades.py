@@ -1,16 +1,16 @@
 import argparse
 import sys
 
-from edge.colour.sheet import catalogue_at
-from edge.colour.space import lab_to_hex
 from edge.config import load_settings
+from edge.shades.sheet import catalogue_at
+from edge.shades.space import lab_to_hex
 
 
 def run(options: argparse.Namespace) -> None:
     salon = load_settings(options.config).salon
     shades = list(catalogue_at(options.catalogue or salon.catalogue))
     if options.draw:
-        from edge.colour.chart import draw_chart
+        from edge.imaging.paint.chart import draw_chart
 
         draw_chart(shades, salon.language).save(options.draw, "PNG", compress_level=1)
     if options.check or options.draw:

@@ -4,10 +4,10 @@ import sys
 from edge.appliance.prepare import ask_for_pin
 from edge.config import load_settings
 from edge.errors import UserError
-from edge.staff.pairing import CODE_SECONDS, new_key
-from edge.staff.pin import PIN_FILE, hash_pin
-from edge.system.places import INSTALLED_SETTINGS, secrets_folder, write_private
-from edge.system.units import SERVICE, properties, systemctl
+from edge.host.places import INSTALLED_SETTINGS, secrets_folder, write_private
+from edge.host.units import SERVICE, properties, systemctl
+from edge.web.access.pairing import CODE_SECONDS, new_key
+from edge.web.access.pin import PIN_FILE, hash_pin
 
 
 def run(options: argparse.Namespace) -> None:

@@ -2,10 +2,10 @@
 
 import segno
 
-from edge.colour.shades import Shade
+from edge.consultation.chair import Station
+from edge.haircuts.cuts import CUTS
 from edge.languages import Language
-from edge.preview.cuts import CUTS
-from edge.station.station import Station
+from edge.shades.catalogue import Shade
 from edge.web.assets import texts
 
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import TypeAdapter, ValidationError
 
-from edge.chair.consent import NoConsentError, StaleOfferError
+from edge.consent.consent import NoConsentError, StaleOfferError
 from edge.errors import RefusalError, UserError, crash_code
 
 log = logging.getLogger(__name__)

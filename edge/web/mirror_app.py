@@ -7,18 +7,18 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from edge.colour.dye import Dye
+from edge.consultation.chair import Station
 from edge.errors import RefusalError
-from edge.preview.requests import Decision
-from edge.staff.pairing import same
-from edge.staff.pin import PinLock
-from edge.station.station import Station
+from edge.haircuts.requests import Decision
+from edge.shades.dye import Dye
+from edge.web.access.pairing import same
+from edge.web.access.pin import PinLock
 from edge.web.assets import asset
 from edge.web.codes import look_card, qr_code
-from edge.web.consultation import ConsultationRoutes
 from edge.web.guard import body, guarded_app
+from edge.web.remote_app import RemoteApp
+from edge.web.shared_routes import ConsultationRoutes
 from edge.web.sockets import Sockets
-from edge.web.stylist_app import StylistApp
 
 
 class _Agreement(BaseModel):
@@ -42,7 +42,7 @@ _AGREEMENT, _STAFF, _STAFF_DECISION = (
 
 
 class MirrorApp:
-    def __init__(self, station: Station, pin: PinLock, remote: StylistApp | None) -> None:
+    def __init__(self, station: Station, pin: PinLock, remote: RemoteApp | None) -> None:
         self._station, self._pin, self._remote = station, pin, remote
         self.key = secrets.token_urlsafe(24)
         self.app = guarded_app(_is_loopback, self._admit)
@@ -98,7 +98,7 @@ class MirrorApp:
             return await self._sockets.push_state(request, self._station.changes, self._state)
         finally:
             self._station.mirror_pages -= 1
-            self._station.changes.beat()
+            self._station.changes.notify()
 
     async def _frames_socket(self, request: web.Request) -> web.WebSocketResponse:
         return await self._sockets.serve_frames(request, self._station.mirror)

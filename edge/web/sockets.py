@@ -13,8 +13,8 @@ from typing import Any
 from aiohttp import WSCloseCode, web
 
 from edge.errors import RefusalError, UserError
-from edge.mirror.supervisor import Supervisor
-from edge.pulse import Pulse
+from edge.notifier import Notifier
+from edge.worker.supervisor import Supervisor
 
 MOST_SOCKETS = 32
 HEARTBEAT_SECONDS = 10
@@ -30,7 +30,7 @@ class Sockets:
         app.on_shutdown.append(self._close_all)
 
     async def push_state(
-        self, request: web.Request, changes: Pulse, state: Callable[[], dict[str, Any]]
+        self, request: web.Request, changes: Notifier, state: Callable[[], dict[str, Any]]
     ) -> web.WebSocketResponse:
         line = _Line(request)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import pytest
 
-from edge.camera.demo import demo_scene
+from edge.imaging.camera.demo import demo_scene
 from tests.appliance.container import Container, make_debian
 from tests.appliance.installed import PIN, InstalledMirror
 from tests.fakes.vertex import FakeVertex
@@ -55,7 +55,7 @@ def _lay_out(shared, sources):
     bundle = shared / "bundle"
     subprocess.run([CHECKOUT / "scripts/bundle", "--sources", sources, bundle], check=True)
     _later_version(bundle, shared / "next", "9.0.0")
-    _later_version(bundle, shared / "broken", "9.0.1", breaking="edge/mirror/worker.py")
+    _later_version(bundle, shared / "broken", "9.0.1", breaking="edge/worker/main.py")
     unit = shared / "broken/systemd/salon-mirror.service"
     changed = unit.read_text().replace("Description=Salon Mirror", "Description=Broken")
     unit.unlink()  # It is a hard link to the good one.

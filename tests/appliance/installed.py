@@ -10,8 +10,8 @@ import numpy as np
 import psutil
 from PIL import Image
 
-from edge.appliance.screen import KioskScreen
-from edge.system.units import KIOSK, SERVICE
+from edge.host.kiosk import KioskScreen
+from edge.host.units import KIOSK, SERVICE
 from tests.served import eventually
 
 SETTINGS = "/etc/salon-mirror/settings.toml"

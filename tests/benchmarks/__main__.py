@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.benchmarks import browser, errands, live, quality
+from tests.benchmarks import browser, live, quality, waiting
 from tests.served import ServedMirror
 
 PARTS = {
@@ -21,8 +21,8 @@ PARTS = {
         quality.tracking,
         quality.flicker,
         quality.colour,
-        errands.previews,
-        errands.commands,
+        waiting.previews,
+        waiting.commands,
     )
 }
 

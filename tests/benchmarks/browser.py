@@ -4,7 +4,7 @@ import time
 
 import psutil
 
-from edge.bench.scenes import Scene
+from edge.commands.bench.scenes import Scene
 from tests.benchmarks.live import SECONDS, record, showing
 from tests.benchmarks.outside import cpu_seconds, percentiles
 from tests.journeys.pages import MirrorPage, RemotePage, chromium

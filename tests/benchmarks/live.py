@@ -11,9 +11,9 @@ import numpy as np
 import psutil
 import simplejpeg
 
-from edge.bench.scenes import Scene
-from edge.camera.files import Video
-from edge.colour.technique import Technique
+from edge.commands.bench.scenes import Scene
+from edge.imaging.camera.files import Video
+from edge.shades.technique import Technique
 from tests.benchmarks.outside import captured_at, cpu_seconds, percentiles, pss_mb, watch
 from tests.served import run_command
 

@@ -5,22 +5,22 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from edge.bench.baseline import Baseline
-from edge.camera import demo
-from edge.colour.dye import Dye
-from edge.colour.shades import Catalogue
-from edge.frame import Frame
-from edge.mirror.messages import View
-from edge.mirror.pipeline import Pipeline
-from edge.mirror.render import recolour_photo
-from edge.vision.finder import HairFinder
-from edge.vision.follower import settle
-from edge.vision.inference import Networks
-from edge.vision.models import ensure_models
-from edge.vision.tracking import Track
+from edge.commands.bench.baseline import Baseline
+from edge.imaging.camera import demo
+from edge.imaging.frame import Frame
+from edge.imaging.pipeline import Pipeline
+from edge.imaging.render import recolour_photo
+from edge.imaging.view import View
+from edge.imaging.vision.finder import HairFinder
+from edge.imaging.vision.follower import settle
+from edge.imaging.vision.inference import Networks
+from edge.imaging.vision.models import ensure_models
+from edge.imaging.vision.tracking import Track
+from edge.shades.catalogue import Catalogue
+from edge.shades.dye import Dye
 from tests.benchmarks.live import scenes
 from tests.benchmarks.outside import in_a_process_of_its_own
-from tests.colour.measures import SHADES, measure
+from tests.imaging.paint.measures import SHADES, measure
 from tests.scenes import SlowPasses, demo_frame, iou, mask_of, photo_frame
 
 NOISE = 4  # Grey levels, in each channel of each frame.

@@ -12,8 +12,8 @@ from collections import deque
 import gpiod
 from gpiod.line import Bias, Clock, Direction, Edge, Value
 
-from edge.controls import gpio
-from edge.controls.settings import ButtonSettings
+from edge.button import gpio
+from edge.button.settings import ButtonSettings
 
 EVENTS_PER_LINE = 16
 

@@ -13,7 +13,7 @@ from contextlib import suppress
 import evdev
 from evdev import ecodes
 
-from edge.controls.settings import ButtonSettings
+from edge.button.settings import ButtonSettings
 
 INPUT_EVENT = struct.Struct("llHHi")
 

@@ -33,7 +33,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import serialization
 from PIL import Image, ImageOps
 
-from edge.preview.vertex_settings import VertexSettings
+from edge.vertex.settings import VertexSettings
 from tests.fakes.vertex_rules import (
     ACCOUNT,
     PROJECT,

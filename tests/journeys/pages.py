@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect, sync_playwright
 
-from edge.preview.cuts import CUTS
+from edge.haircuts.cuts import CUTS
 from edge.web.assets import texts
 from tests.served import eventually
 

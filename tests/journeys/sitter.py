@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from edge.camera.demo import PORTRAIT, SIZE, place, placement
-from edge.camera.files import read_photo
+from edge.imaging.camera.demo import PORTRAIT, SIZE, place, placement
+from edge.imaging.camera.files import read_photo
 
 FPS = 6  # Low, so that the journeys leave a small machine's cores to the browser.
 CHANGED, UNCHANGED = 20, 4

@@ -8,8 +8,8 @@ from concurrent.futures import Future
 import httpx2
 import pytest
 
+from edge.button.gestures import QUIET_SECONDS
 from edge.config import load_settings
-from edge.controls.gestures import QUIET_SECONDS
 from edge.service import running
 from tests.fakes.gpio import FakeGpio
 from tests.served import eventually

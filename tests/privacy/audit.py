@@ -5,9 +5,9 @@ import re
 import socket
 from contextlib import contextmanager
 
-from edge.preview.cuts import CUTS
-from edge.staff.certificate import CERTIFICATE_FILE, make_certificate
-from edge.staff.pairing import new_key
+from edge.haircuts.cuts import CUTS
+from edge.web.access.certificate import CERTIFICATE_FILE, make_certificate
+from edge.web.access.pairing import new_key
 from tests.fakes.vertex import FakeVertex, Reply, restyled
 from tests.probed import ProbedMirror
 from tests.served import SALON, WITH_REMOTE, eventually, next_frame

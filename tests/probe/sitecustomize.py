@@ -20,8 +20,8 @@ SIGNATURES = "\xff\xd8\xff\xe0\0\x10JFIF", "/9j/4AAQSkZJRg", "_9j_4AAQSkZJRg"
 
 
 def let_the_camera_fail():
-    from edge.camera.playback import Playback
-    from edge.camera.protocol import CameraError
+    from edge.imaging.camera.playback import Playback
+    from edge.imaging.camera.protocol import CameraError
 
     working = Playback.read
 
@@ -40,7 +40,7 @@ def let_the_camera_fail():
 
 def try_the_network(port):
     """Now, before the worker's own code has run, and again as it opens its camera."""
-    from edge.camera.playback import Playback
+    from edge.imaging.camera.playback import Playback
 
     def call():
         try:
@@ -89,7 +89,7 @@ def held_pictures():
 
 def plant(leak):
     """Leak each portrait as it is offered, to prove that a check would notice."""
-    from edge.chair.consent import Consent
+    from edge.consent.consent import Consent
 
     kept, honest = [], Consent.show
 
@@ -110,13 +110,13 @@ def plant(leak):
 
 
 def attach():
-    from edge.system import isolation
+    from edge.host import isolation
 
     # It also hides a process from strace and /proc, for any user but root.
     isolation.forbid_core_dumps = lambda: None
     if "FAKETIME_TIMESTAMP_FILE" in os.environ:  # libfaketime 0.9.10 breaks Python's own sleep.
         time.sleep = lambda seconds: select.select([], [], [], seconds)
-    if "edge.mirror.worker" in sys.orig_argv:
+    if "edge.worker.main" in sys.orig_argv:
         if (FOLDER / "unstartable").exists():
             os._exit(1)
         let_the_camera_fail()

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from edge.preview.cuts import CUTS
+from edge.haircuts.cuts import CUTS
 from tests.fakes.vertex import FakeVertex
 from tests.probed import ProbedMirror
 from tests.served import SALON, eventually, next_frame

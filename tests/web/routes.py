@@ -4,18 +4,18 @@ import functools
 import tempfile
 from pathlib import Path
 
-from edge.staff.pairing import Pairing
-from edge.staff.pin import PinLock
+from edge.web.access.pairing import Pairing
+from edge.web.access.pin import PinLock
 from edge.web.mirror_app import MirrorApp
-from edge.web.stylist_app import StylistApp
-from tests.station.scripted import ScriptedStation
+from edge.web.remote_app import RemoteApp
+from tests.consultation.scripted import ScriptedStation
 
 
 @functools.cache
 def routes(which):
     """Pairs of method and path, for the `mirror` or the `remote`."""
     with ScriptedStation() as salon, tempfile.TemporaryDirectory() as folder:
-        remote = StylistApp(salon.station, Pairing(Path(folder)), "127.0.0.1")
+        remote = RemoteApp(salon.station, Pairing(Path(folder)), "127.0.0.1")
         app = {"remote": remote, "mirror": MirrorApp(salon.station, PinLock(None), remote)}[which]
     table = ((route.method, route.resource.canonical) for route in app.app.router.routes())
     return sorted(route for route in table if route[0] != "HEAD")

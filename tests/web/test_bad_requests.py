@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from edge.colour.technique import Technique
+from edge.shades.technique import Technique
 from edge.web import guard
 from tests.served import cookie_of, refusal
 from tests.web.routes import filled, routes

@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from edge.staff.pin import FREE_TRIES
+from edge.web.access.pin import FREE_TRIES
 from tests.fakes.vertex import FakeVertex
 from tests.served import SALON, WITH_REMOTE, refusal, run_command
 from tests.web.routes import filled, routes

@@ -5,17 +5,17 @@ from typing import get_args
 
 import pytest
 
-from edge.chair.session import Reason
-from edge.colour.advice import advise
-from edge.colour.shades import Catalogue
-from edge.colour.technique import Technique
+from edge.consent.session import Reason
+from edge.consultation.chair import Retake
+from edge.consultation.haircuts import NOTICE_VERSION
+from edge.haircuts.cuts import CUTS
 from edge.languages import LANGUAGES
-from edge.mirror.supervisor import CameraState
-from edge.preview.cuts import CUTS
-from edge.preview.failures import Failure
-from edge.station.haircuts import NOTICE_VERSION
-from edge.station.station import Retake
+from edge.shades.advice import advise
+from edge.shades.catalogue import Catalogue
+from edge.shades.technique import Technique
+from edge.vertex.failures import Failure
 from edge.web.assets import STATIC, texts
+from edge.worker.supervisor import CameraState
 
 # A receipt names the notice by its version, so new words need a new version. Never edit a line.
 NOTICES = {"1": "74cb650426c1fc050692fb7828b2164e4d37a1eea22a37b0ed03a1b1874eeb98"}

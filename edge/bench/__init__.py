@@ -1,1 +1,0 @@
-"""The benchmark: our pipeline beside MediaPipe Tasks, on the same frames in one run."""

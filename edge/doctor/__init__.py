@@ -1,1 +1,0 @@
-"""`salon-mirror doctor`. Its findings quote no picture, key, name or address, so can be sent on."""

@@ -1,0 +1,1 @@
+"""Putting a dye on the hair that was found."""

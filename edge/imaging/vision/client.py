@@ -1,0 +1,109 @@
+"""Which head is the client's."""
+
+import math
+from dataclasses import dataclass
+from typing import final
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Image, resize
+from edge.imaging.vision.faces import Face
+
+LIKELY = 0.3  # Hair regions are drawn at this probability, so faint braids stay joined to the head.
+SOLID = 0.55
+SURE_FACE = 0.7
+LOYALTY = 3.0  # How much better placed someone must be to take over from the client.
+
+
+@final
+@dataclass(frozen=True)
+class Head:
+    """`size` is a face's width, or what it would be if the head turned round."""
+
+    centre: Image
+    size: float
+    face: Face | None = None
+
+    @classmethod
+    def of(cls, face: Face) -> "Head":
+        return cls(face.centre - 0.2 * face.size * face.down, face.size, face)
+
+    @property
+    def clear_face(self) -> Face | None:
+        return self.face if self.face and self.face.score >= SURE_FACE else None
+
+    def moved(self, shift: Image) -> "Head":
+        return Head(self.centre + shift, self.size)
+
+    def distance(self, x: Image, y: Image) -> Image:
+        """From the centre, in head sizes."""
+        distance: Image = np.hypot(x - self.centre[0], y - self.centre[1]) / self.size
+        return distance
+
+
+class Regions:
+    """The separate patches of hair in a frame, on a coarse grid."""
+
+    def __init__(self, probability: Image) -> None:
+        box = Box.of(probability)
+        self.step = max(1.0, math.sqrt(box.area / 20_000))
+        size = max(round(box.width / self.step), 1), max(round(box.height / self.step), 1)
+        self.probability = resize(probability, size)
+        self.labels: Image
+        self.count, self.labels = cv2.connectedComponents(
+            (self.probability > LIKELY).view(np.uint8)
+        )
+        self.x = (np.arange(size[0], dtype=np.float32)[None, :] + 0.5) * self.step
+        self.y = (np.arange(size[1], dtype=np.float32)[:, None] + 0.5) * self.step
+        self.areas = self.cells(self.labels > 0)
+
+    def cells(self, flags: Image) -> Image:
+        """How many flagged cells each region has. Region 0, which is not hair, has none."""
+        counts = np.bincount(self.labels[flags], minlength=self.count)
+        counts[0] = 0
+        return counts
+
+    def near(self, head: Head, reach: float) -> Image:
+        return self.cells(head.distance(self.x, self.y) < reach)
+
+    def head_of(self, region: int) -> Head:
+        """A head seen from behind: the thickest part of its hair."""
+        inside = np.pad(self.labels == region, 1)
+        depth = cv2.distanceTransform(inside.view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+        rows, columns = np.nonzero(depth > 0.7 * depth.max())
+        upper = rows <= rows.min() + depth.max()
+        centre = (np.array([columns[upper].mean(), rows[upper].mean()]) + 0.5) * self.step
+        solid = np.count_nonzero(self.probability[self.labels == region] > SOLID)
+        return Head(centre, self.step * max(1.2 * float(depth.max()), 0.6 * math.sqrt(solid)))
+
+
+def find_heads(faces: list[Face], regions: Regions) -> list[Head]:
+    """Every face, and every solid patch of hair that has no face to go with it."""
+    heads = [Head.of(face) for face in faces]
+    faceless = regions.cells(regions.probability > SOLID)
+    for head in heads:
+        # A small face beside a mass of hair is someone further back, not its owner.
+        plausible = faceless * regions.step**2 < 12 * head.size**2
+        faceless[(regions.near(head, 0.8) > 0) & plausible] = 0
+    largest = np.argsort(faceless)[::-1][:3]
+    return heads + [regions.head_of(region) for region in largest if faceless[region] > 25]
+
+
+def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | None:
+    """The large head near the middle, unless one is where the client just was."""
+
+    def claim(head: Head) -> float:
+        off_centre = abs(head.centre[0] / frame.width - 0.5)
+        sureness = 0.7 if head.face is None else min(1.0, head.face.score / SURE_FACE)
+        return float(head.size * (1 - off_centre) * sureness)
+
+    def loyal_claim(head: Head) -> float:
+        stayed = before is not None and before.distance(*head.centre) < 0.8
+        return claim(head) * (LOYALTY if stayed else 1)
+
+    best = max(heads, key=loyal_claim, default=None)
+    # While the client is hidden, the stylist behind them does not take their place.
+    if best and before and before.distance(*best.centre) > 0.8 and best.size < 0.9 * before.size:
+        return None
+    return best

@@ -1,0 +1,66 @@
+"""Faces in a frame, from MediaPipe's full-range detector."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Frame, Image, crop
+from edge.imaging.vision.inference import FACES_INPUT, LiteRtModel
+
+_SIDE = FACES_INPUT[0]
+_ANCHORS = np.stack(np.meshgrid(*[np.arange(2, _SIDE, 4)] * 2), axis=-1).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Face:
+    """The box runs from the brows to the chin."""
+
+    centre: Image
+    size: float
+    score: float
+    eyes: Image
+    mouth: Image
+
+    @property
+    def down(self) -> Image:
+        """The unit vector from the eyes to the mouth."""
+        line: Image = self.mouth - self.eyes.mean(axis=0)
+        return line / max(math.hypot(*line), 1e-6)
+
+    @property
+    def eye_distance(self) -> float:
+        return math.dist(*self.eyes)
+
+    def radius(self, x: Image, y: Image, centre: Image, axes: tuple[float, float]) -> Image:
+        """1 on an ellipse that tilts with the face. `axes` is its half width and half length."""
+        (down_x, down_y), (centre_x, centre_y) = self.down.tolist(), centre.tolist()
+        x, y = x - centre_x, y - centre_y
+        across, along = x * down_y - y * down_x, x * down_x + y * down_y
+        radius: Image = cv2.magnitude(across / max(axes[0], 1), along / max(axes[1], 1))
+        return radius
+
+    def within(self, view: Box, size: tuple[int, int]) -> "Face":
+        """As it is in a crop of the frame, resized."""
+        scale = size[0] / view.width
+        centre, eyes, mouth = ((p - view[:2]) * scale for p in (self.centre, self.eyes, self.mouth))
+        return Face(centre, self.size * scale, self.score, eyes, mouth)
+
+
+def find_faces(model: LiteRtModel, frame: Frame, min_score: float = 0.45) -> list[Face]:
+    scale = max(frame.box.size) / _SIDE
+    fitted = max(round(frame.box.width / scale), 1), max(round(frame.box.height / scale), 1)
+    letterboxed = crop(frame.to_rgb(fitted), Box(0, 0, *FACES_INPUT), fill=0)
+    rows, logits = model(letterboxed, scale=1 / 127.5, offset=-1)
+
+    likely = np.flatnonzero(logits > math.log(min_score / (1 - min_score)))
+    scores = 1 / (1 + np.exp(-logits[likely, 0]))
+    pairs = rows[likely].reshape(-1, 8, 2)  # centre, size, eyes, nose, mouth, ears
+    sizes = pairs[:, 1] * scale
+    points = (pairs + _ANCHORS[likely, None]) * scale
+    boxes = np.hstack([points[:, 0] - sizes / 2, sizes])
+    return [
+        Face(points[i, 0], float(sizes[i].mean()), float(scores[i]), points[i, 2:4], points[i, 5])
+        for i in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, 0.3)
+    ]

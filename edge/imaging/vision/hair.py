@@ -1,0 +1,50 @@
+"""What is known of the client's hair in one frame."""
+
+from dataclasses import dataclass, field, replace
+from typing import final
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Image, crop, resize
+from edge.imaging.vision.client import Head
+from edge.imaging.vision.layout import HairLayout
+
+
+@final
+@dataclass(frozen=True, repr=False)
+class Hair:
+    """The maps cover `box`, which may reach past the frame. They can be coarser than it is."""
+
+    box: Box
+    probability: Image
+    layout: HairLayout
+    head: Head
+    strength: float
+    """0 for a bald head, 1 for a head of hair."""
+    age: int = 0
+    """How many frames it has been carried for, before this one."""
+    change: Image = field(default_factory=lambda: np.zeros((1, 1), np.float32))
+    """The grey levels that movement does not explain since the last pass."""
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        return Box.of(self.probability).size
+
+    def laid_over(self, values: Image, view: Box, fill: float | None = None) -> Image:
+        """One of the maps as it lies in another part of the frame, pixel for pixel."""
+        return crop(resize(values, self.box.size), view.relative_to(self.box), fill)
+
+    def regridded(self, values: Image, view: Box, grid: tuple[int, int]) -> Image:
+        """One of the maps on another grid, laid over another box."""
+        per_pixel = np.divide(self.grid, self.box.size)
+        step = per_pixel * view.size / grid
+        start = per_pixel * view.relative_to(self.box)[:2] + (step - 1) / 2
+        matrix = np.array([[step[0], 0, start[0]], [0, step[1], start[1]]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(values, matrix, grid, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def seen_in(self, view: Box, scale: float) -> "Hair":
+        """As it is in a resized crop of the frame."""
+        head = Head((self.head.centre - view[:2]) * scale, self.head.size * scale)
+        return replace(self, box=self.box.relative_to(view).scaled(scale), head=head)

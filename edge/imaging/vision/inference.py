@@ -1,0 +1,68 @@
+"""The three models as plain functions of an RGB picture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from edge.imaging.frame import Image
+from edge.imaging.vision import models
+
+HAIR_INPUT = 512, 512  # A smaller input is cheaper, but fails on braids, locs and curls.
+FACES_INPUT = 192, 192
+PEOPLE_INPUT = 256, 256
+
+
+class HairEngine(Protocol):
+    def __call__(self, rgb: Image, /) -> Image:
+        """The probability of hair at each pixel of a picture of HAIR_INPUT."""
+
+
+class LiteRtModel:
+    def __init__(self, path: Path) -> None:
+        # A second thread would shorten a pass but cost more CPU, which the display needs.
+        self._interpreter = Interpreter(str(path), num_threads=1)
+        self._interpreter.allocate_tensors()
+        self._input = self._interpreter.tensor(self._interpreter.get_input_details()[0]["index"])
+        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+
+    def __call__(self, pixels: Image, scale: float = 1 / 255, offset: float = 0) -> list[Image]:
+        cv2.addWeighted(pixels, scale, pixels, 0, offset, self._input()[0], cv2.CV_32F)
+        self._interpreter.invoke()
+        return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+class LiteRtHair:
+    def __init__(self, path: Path) -> None:
+        self._model = LiteRtModel(path)
+        # The fourth channel takes the previous mask. Left empty, one pass's error cannot last.
+        self._input = np.zeros((*HAIR_INPUT, 4), np.uint8)
+
+    def __call__(self, rgb: Image) -> Image:
+        cv2.mixChannels([rgb], [self._input], [0, 0, 1, 1, 2, 2])
+        background, hair = cv2.split(self._model(self._input)[0])
+        odds_against: Image = cv2.exp(cv2.subtract(background, hair))
+        odds_against += 1
+        return np.reciprocal(odds_against, out=odds_against)
+
+
+@dataclass(frozen=True)
+class Networks:
+    hair: HairEngine
+    faces: LiteRtModel
+    people: LiteRtModel
+
+    @classmethod
+    def load(cls, folder: Path, engine: str = "litert") -> "Networks":
+        hair: HairEngine
+        if engine == "mediapipe":
+            from edge.imaging.vision.mediapipe_engine import TasksHair
+
+            hair = TasksHair(folder / models.HAIR.name)
+        else:
+            hair = LiteRtHair(folder / models.HAIR.name)
+        faces, people = (LiteRtModel(folder / m.name) for m in (models.FACES, models.PEOPLE))
+        return cls(hair, faces, people)

@@ -1,1 +1,0 @@
-"""The frame loop, the worker process that runs it, and its supervisor."""

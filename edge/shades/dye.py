@@ -1,0 +1,20 @@
+"""A look as the painter needs it: colours, not names."""
+
+from dataclasses import dataclass
+
+from edge.shades import Lab
+from edge.shades.technique import Technique
+
+
+@dataclass(frozen=True)
+class Dye:
+    shade: Lab | None = None
+    """None leaves the client's own colour."""
+    second: Lab | None = None
+    """For the roots, ends or lights. None picks one that suits the shade."""
+    technique: Technique = Technique.ALL_OVER
+    intensity: float = 1.0
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not self.intensity or (self.shade is None and not self.technique.takes_second)

@@ -1,0 +1,47 @@
+"""A look: the shades and the technique that the client is trying."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from edge.shades import notation
+from edge.shades.catalogue import Catalogue, Shade
+from edge.shades.dye import Dye
+from edge.shades.technique import Technique
+
+
+class Look(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    shade: str | None = Field(max_length=40)
+    second: str | None = Field(None, max_length=40)
+    technique: Technique = Technique.ALL_OVER
+    intensity: float = Field(1, ge=0, le=1, strict=True)
+
+    def shades(self, catalogue: Catalogue) -> tuple[Shade | None, Shade | None]:
+        first, second = (
+            None if c is None else catalogue.find(c) for c in (self.shade, self.second)
+        )
+        return first, second if self.technique.takes_second else None
+
+    def spelt_as_in(self, catalogue: Catalogue) -> "Look":
+        """Raises UserError for a code that the catalogue does not have."""
+        first, second = (shade and shade.code for shade in self.shades(catalogue))
+        return self.model_copy(update={"shade": first, "second": second})
+
+    def applied(self, catalogue: Catalogue, level: int) -> tuple[Shade | None, Shade | None]:
+        """What would go on hair of this level, with the second shade that the mirror picks."""
+        first, second = self.shades(catalogue)
+        if first and self.technique is Technique.GLOSS:
+            return replace(first, level=min(first.level, level), family=""), None  # It cannot lift.
+        if self.technique.takes_second and second is None:
+            lab = self.technique.companion(first.lab if first else notation.compose(level))
+            second = Shade.of_colour("", "", lab)
+        return first, second
+
+    def dye(self, catalogue: Catalogue) -> Dye:
+        first, second = (shade.lab if shade else None for shade in self.shades(catalogue))
+        return Dye(first, second, self.technique, self.intensity)
+
+
+OWN_COLOUR = Look(shade=None)

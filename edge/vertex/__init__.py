@@ -1,0 +1,1 @@
+"""Gemini on Vertex AI: the only code that talks to Google or imports its libraries."""

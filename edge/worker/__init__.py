@@ -1,0 +1,1 @@
+"""The frame worker: its process, its supervisor and their messages."""

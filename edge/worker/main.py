@@ -1,0 +1,153 @@
+"""The frame worker: the only process that opens the camera or decodes a picture.
+
+It has no network, serves one chair session, and is then killed with all that it holds.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import cv2
+
+from edge.errors import RefusalError, UserError, crash_code
+from edge.host.isolation import forbid_core_dumps, give_up_network
+from edge.imaging.camera.choose import open_camera
+from edge.imaging.camera.files import read_looping
+from edge.imaging.camera.protocol import Camera, CameraError
+from edge.imaging.frame import Frame
+from edge.imaging.governor import Governor
+from edge.imaging.pipeline import Pipeline
+from edge.imaging.results import Results
+from edge.imaging.view import View
+from edge.imaging.vision.inference import Networks
+from edge.imaging.vision.portrait import take_portrait
+from edge.worker import messages
+
+RETRY_SECONDS = 0.5
+PORTRAIT_QUALITY = 92
+BACKGROUND_NICENESS = 5
+
+
+class Worker:
+    def __init__(self, service: Connection, setup: messages.Setup) -> None:
+        self._service, self._setup = service, setup
+        self._sending = threading.Lock()
+        if setup.camera.is_file:
+            read_looping(Path(setup.camera.source))  # Say now if it is unreadable.
+        self._networks = Networks.load(setup.models, setup.engine)
+        # The one thread that may use the models. It yields to the display when cores are short.
+        self._models = ThreadPoolExecutor(1, initializer=os.nice, initargs=(BACKGROUND_NICENESS,))
+        self._pipeline = Pipeline(self._networks, self._models)
+        self._results = Results(self._networks)
+        self._view = View()
+        self._wanted = threading.Event()
+        self._frame: Frame | None = None
+
+    def run(self) -> None:
+        self._send(messages.Ready())
+        threading.Thread(target=self._or_exit, args=(self._obey,), daemon=True).start()
+        self._or_exit(self._mirror)
+
+    def _obey(self) -> None:
+        while True:
+            match self._service.recv():
+                case View() as view:
+                    self._view = view
+                    self._wanted.set()
+                case messages.Job() as job:
+                    self._models.submit(self._or_exit, self._do, job)
+                    del job  # It may hold a picture.
+                case messages.ForgetResults():
+                    self._models.submit(self._results.forget)
+
+    def _mirror(self) -> None:
+        self._wanted.wait()
+        while True:
+            try:
+                camera, demo = self._open()
+                with closing(camera):
+                    self._show(camera, demo)
+            except CameraError as error:
+                self._frame = None
+                self._send(messages.CameraDown(str(error)))
+                time.sleep(RETRY_SECONDS)
+
+    def _open(self) -> tuple[Camera, bool]:
+        settings = self._setup.camera
+        try:
+            return open_camera(settings), settings.source == "demo"
+        except CameraError:
+            if not (self._setup.demo_without_camera and settings.source == "auto"):
+                raise
+            return open_camera(settings.model_copy(update={"source": "demo"})), True
+
+    def _show(self, camera: Camera, demo: bool) -> None:
+        settings, pipeline, governor = self._setup.camera, self._pipeline, Governor(camera.fps)
+        while True:
+            captured = camera.read()
+            now, view = time.monotonic(), self._view
+            self._frame = frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
+            pipeline.follower.patience = governor.effort.patience
+            jpeg = pipeline.show(frame, now, view, governor.effort.scale).to_jpeg()
+            own = pipeline.reader.own_colour
+            jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
+            self._send(messages.Shown(jpeg, demo, pipeline.follower.occupied, own and own[0]))
+            governor.record(now, time.monotonic())
+
+    def _do(self, job: messages.Job) -> None:
+        try:
+            if isinstance(task := job.task, messages.FinishResult):
+                picture = self._results.finish(task.picture, task.dye, rehearsal=task.rehearsal)
+            elif frame := self._frame:
+                portrait = take_portrait(self._networks, frame, self._pipeline.finder.client)
+                picture = portrait.to_jpeg(PORTRAIT_QUALITY)
+            else:
+                raise RefusalError("no_camera", "The camera gives no picture.")
+            self._send(messages.JobDone(job.number, picture))
+        except RefusalError as refusal:
+            self._send(messages.JobDone(job.number, refusal=(refusal.code, str(refusal))))
+
+    def _send(self, report: messages.Report) -> None:
+        with self._sending:
+            self._service.send(report)
+
+    def _or_exit(self, work: Callable[..., None], *arguments: object) -> None:
+        """A failure on any thread ends the process, as does the service going away."""
+        try:
+            work(*arguments)
+        except Exception as error:  # noqa: BLE001
+            try:
+                self._send(messages.Crashed(crash_code(error)))
+            finally:
+                os._exit(1)
+
+
+def _with_comment(jpeg: bytes, text: str) -> bytes:
+    """After the JFIF header, where the page finds it without waiting for the state."""
+    comment = b"\xff\xfe" + (len(text) + 2).to_bytes(2) + text.encode()
+    return b"".join((jpeg[:20], comment, memoryview(jpeg)[20:]))
+
+
+def main() -> None:
+    give_up_network()
+    forbid_core_dumps()
+    cv2.setNumThreads(0)  # Its threads cost more CPU than they save time on pictures this small.
+    service = Connection(sys.stdin.fileno())
+    try:
+        worker = Worker(service, service.recv())
+    except UserError as error:
+        service.send(messages.Unfit(str(error)))
+    except Exception as error:  # noqa: BLE001
+        service.send(messages.Unfit(f"The frame worker cannot start: {error}"))  # No picture yet.
+    else:
+        worker.run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,199 @@
+"""Keeps one healthy worker: a fresh one for each chair session, and after each fault."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import Callable
+from typing import Literal
+
+from edge.errors import RefusalError, UserError
+from edge.imaging.view import View
+from edge.notifier import Notifier
+from edge.worker import messages
+from edge.worker.process import WorkerProcess
+
+log = logging.getLogger(__name__)
+
+CameraState = Literal["closed", "starting", "live", "missing", "recovering"]
+
+SECONDS_TO_START = 30.0
+SECONDS_TO_OPEN = 8.0
+SECONDS_BETWEEN_FRAMES = 1.5
+SECONDS_FOR_A_JOB = 20.0
+BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
+FRAMES_TO_FORGIVE = 30
+FAILED_STARTS_WHILE_HEALTHY = 3
+MOST_JOBS = 16
+
+_NO_ANSWER = "no_camera", "The mirror is not answering. Try again."
+
+
+class Supervisor:
+    def __init__(self, setup: messages.Setup, first: WorkerProcess | None = None) -> None:
+        self.camera: CameraState = "closed"
+        self.latest: messages.Shown | None = None
+        self.frame_count = 0
+        self.frames = Notifier()
+        self.on_change: Callable[[], None] = lambda: None
+        self._setup, self._first = setup, first
+        self._worker: WorkerProcess | None = None
+        self._view: View | None = None
+        self._deadline: asyncio.Timeout | None = None
+        self._jobs: dict[int, asyncio.Future[messages.JobDone]] = {}
+        self._unsent: dict[int, messages.Job] = {}
+        self._numbers = itertools.count()
+        self._faults = self._failed_starts = self._frames_at_start = 0
+        self._started = asyncio.Event()
+
+    @property
+    def healthy(self) -> bool:
+        """A missing camera is not ill health: a restart would not bring it back."""
+        return self._failed_starts < FAILED_STARTS_WHILE_HEALTHY
+
+    async def started(self) -> None:
+        await self._started.wait()
+
+    def show(self, view: View) -> None:
+        """Opens the camera if it is closed."""
+        before, self._view = self._view, view
+        if self._worker and view != before:
+            self._worker.send(view)
+        if before is None:
+            self._expect_report(SECONDS_TO_OPEN)
+            self._set_camera("starting")
+
+    def close_camera(self) -> None:
+        if self._view is not None:
+            self._view, self._faults = None, 0
+            self._drop_jobs()
+            self._retire()
+            self._set_camera("closed")
+
+    def forget_results(self) -> None:
+        self._drop_jobs()
+        if self._worker:
+            self._worker.send(messages.ForgetResults())
+
+    async def do(self, task: messages.TakePortrait | messages.FinishResult) -> bytes:
+        """The job waits out a fault, but never meets the next chair session's worker."""
+        if self._view is None:
+            raise RefusalError(*_NO_ANSWER)
+        if len(self._jobs) >= MOST_JOBS:
+            raise RefusalError("too_many", f"{MOST_JOBS} pictures are under way. Wait for one.")
+        number = next(self._numbers)
+        self._jobs[number] = asyncio.get_running_loop().create_future()
+        self._unsent[number] = messages.Job(number, task)
+        self._send_jobs()
+        try:
+            async with asyncio.timeout(SECONDS_FOR_A_JOB):
+                done = await self._jobs[number]
+        except TimeoutError:
+            raise RefusalError(*_NO_ANSWER) from None
+        finally:
+            del self._jobs[number]
+            self._unsent.pop(number, None)
+        if done.refusal:
+            raise RefusalError(*done.refusal)
+        return done.picture
+
+    async def run(self) -> None:
+        """Raises UserError if the first worker cannot start. Later ones are tried without end."""
+        while True:
+            try:
+                await self._run_one_worker()
+            except (EOFError, OSError):
+                if not self._started.is_set():
+                    raise UserError("The frame worker died while starting.") from None
+                log.warning("worker_not_started")
+                self._failed_starts += 1
+                self._count_fault()
+            await asyncio.sleep(BACK_OFF_SECONDS[min(self._faults, len(BACK_OFF_SECONDS) - 1)])
+
+    async def _run_one_worker(self) -> None:
+        """Raises only if it does not start."""
+        worker, self._first = self._first or WorkerProcess(), None
+        await worker.connect()
+        try:
+            worker.send(self._setup)
+            async with asyncio.timeout(SECONDS_TO_START):
+                first = await worker.receive()
+            if isinstance(first, messages.Unfit):
+                raise ChildProcessError if self._started.is_set() else UserError(first.message)
+            await self._attend(worker)
+        finally:
+            self._retire()
+            await worker.close()
+
+    async def _attend(self, worker: WorkerProcess) -> None:
+        self._worker, self._failed_starts, self._frames_at_start = worker, 0, self.frame_count
+        self._started.set()
+        try:
+            async with asyncio.timeout(None) as self._deadline:
+                if self._view:
+                    self._expect_report(SECONDS_TO_OPEN)
+                    worker.send(self._view)
+                # Frames still in the socket when a session ends must not reach the next client.
+                while (report := await worker.receive()) and self._worker is worker:
+                    self._take(report)
+        except (EOFError, TimeoutError) as error:
+            if self._worker is worker:  # Otherwise its session ended, and we killed it.
+                log.warning("worker_silent" if isinstance(error, TimeoutError) else "worker_died")
+                self._count_fault()
+
+    def _take(self, report: messages.Report) -> None:
+        match report:
+            case messages.Shown():
+                self.latest = report
+                self.frame_count += 1
+                # Not at the first frame, or a worker that dies at its second would never back off.
+                if self.frame_count - self._frames_at_start >= FRAMES_TO_FORGIVE:
+                    self._faults = 0
+                self._expect_report(SECONDS_BETWEEN_FRAMES)
+                self._set_camera("live")
+                self.frames.notify()
+            case messages.CameraDown(code):
+                if self.camera != "missing":
+                    log.warning("camera_down reason=%s", code)
+                self._expect_report(SECONDS_TO_OPEN)
+                self._set_camera("missing")
+            case messages.JobDone(number) if (job := self._jobs.get(number)) and not job.done():
+                job.set_result(report)
+            case messages.Crashed(code):
+                log.error("worker_crashed reason=%s", code)
+
+    def _send_jobs(self) -> None:
+        while self._unsent and self._worker and self.camera in ("live", "missing"):
+            self._worker.send(self._unsent.pop(min(self._unsent)))
+
+    def _drop_jobs(self) -> None:
+        self._unsent.clear()
+        self._refuse_sent_jobs()
+
+    def _refuse_sent_jobs(self) -> None:
+        for number, job in self._jobs.items():
+            if number not in self._unsent and not job.done():
+                job.set_result(messages.JobDone(number, refusal=_NO_ANSWER))
+
+    def _count_fault(self) -> None:
+        self._faults += 1
+        if self._view:
+            self._set_camera("recovering")
+
+    def _retire(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker = self._deadline = None
+        self._refuse_sent_jobs()
+
+    def _expect_report(self, seconds: float) -> None:
+        if self._deadline and not self._deadline.expired():
+            self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+
+    def _set_camera(self, state: CameraState) -> None:
+        if state != self.camera:
+            self.camera = state
+            if state != "live":
+                self.latest = None
+            self._send_jobs()
+            self.frames.notify()
+            self.on_change()

@@ -1,0 +1,91 @@
+import io
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from edge.errors import RefusalError
+from edge.imaging.frame import Frame
+from edge.imaging.vision.faces import find_faces
+from edge.imaging.vision.portrait import GROUND, take_portrait
+from tests.scenes import demo_frame, empty_room, photo_frame, set_down
+
+MARKER = 0, 255, 0
+
+
+def portrait_of(networks, bgr):
+    return take_portrait(networks, Frame.from_bgr(bgr), None)
+
+
+def marked_pixels(portrait):
+    blue, green, red = cv2.split(portrait.to_bgr().astype(np.int16))
+    return np.count_nonzero(green - np.maximum(blue, red) > 60)
+
+
+def test_a_portrait_is_one_person_on_a_plain_ground_with_no_metadata(networks):
+    portrait = portrait_of(networks, demo_frame())
+    assert len(find_faces(networks.faces, portrait)) == 1
+    for corner in (portrait.y[:300, :100], portrait.y[:300, -100:]):
+        assert np.all(corner == GROUND[0])
+    saved = Image.open(io.BytesIO(portrait.to_jpeg()))
+    assert saved.size == (768, 1024)
+    assert [marker for marker, _ in saved.applist] == ["APP0"]
+
+
+@pytest.mark.parametrize(("scale", "reason"), [(0, "no_face"), (0.25, "no_face|too_far")])
+def test_without_a_usable_face_it_asks_for_a_retake(networks, scale, reason):
+    room = (
+        set_down(networks, empty_room(), demo_frame(), scale, (640, 360))[0]
+        if scale
+        else empty_room()
+    )
+    with pytest.raises(RefusalError) as refusal:
+        portrait_of(networks, room)
+    assert refusal.value.code in reason.split("|")
+
+
+@pytest.mark.parametrize("name", ["from_behind_ponytail", "from_behind_long"])
+def test_the_back_of_a_head_is_no_portrait(networks, test_data, name):
+    with pytest.raises(RefusalError, match="No face"):
+        portrait_of(networks, photo_frame(test_data, name))
+
+
+def test_people_behind_are_removed(networks, test_data):
+    group = photo_frame(test_data, "people_behind")
+    group[160:255, 775:840] //= np.uint8(
+        [2, 1, 2]
+    )  # The face of the man at her shoulder, tinted to be traced.
+    assert marked_pixels(Frame.from_bgr(group)) > 3000
+    portrait = portrait_of(networks, group)
+    assert marked_pixels(portrait) == 0
+    assert len(find_faces(networks.faces, portrait, 0.3)) == 1
+
+
+@pytest.mark.parametrize(("client", "stylist"), [("129", "081"), ("021", "044"), ("081", "005")])
+def test_a_stylist_leaning_in_is_removed_or_the_portrait_refused(
+    networks, test_data, client, stylist
+):
+    outcomes = set()
+    for place in [
+        (900, 260),
+        (820, 300),
+        (770, 330),
+        (470, 250),
+        (700, 130),
+        (830, 470),
+        (440, 520),
+    ]:
+        behind, _ = set_down(networks, empty_room(), photo_frame(test_data, stylist), 0.72, place)
+        for x in range(-50, 51, 20):  # Freckles across eyes, nose and mouth, to be traced.
+            for y in range(-30, 71, 20):
+                cv2.circle(behind, (place[0] + x, place[1] + y), 3, MARKER, -1)
+        both, _ = set_down(networks, behind, photo_frame(test_data, client), 0.85, (640, 420))
+        assert marked_pixels(Frame.from_bgr(both)) > 100
+        try:
+            assert marked_pixels(portrait_of(networks, both)) < 30, place
+            outcomes.add("removed")
+        except RefusalError as refusal:
+            outcomes.add(refusal.code)
+    assert "removed" in outcomes
+    assert outcomes <= {"removed", "someone_close"}

@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from skimage.color import rgb2lab
+
+from edge.errors import UserError
+from edge.languages import LANGUAGES
+from edge.shades import notation
+from edge.shades.advice import advise
+from edge.shades.catalogue import POPULAR, Catalogue, Shade
+from edge.shades.look import Look
+from edge.shades.space import hex_to_lab, lab_to_hex
+
+BUILT_IN = Catalogue()
+
+
+def test_the_built_in_shades_span_all_levels_in_all_languages():
+    shades = list(BUILT_IN)
+    assert len(shades) >= 60
+    assert {shade.level for shade in shades} == set(range(1, 11))
+    assert {"grey", "vivid", "natural"} <= {shade.family for shade in shades}
+    assert all(shade.names[language] for shade in shades for language in LANGUAGES)
+    assert set(POPULAR) <= {shade.code for shade in shades}
+
+
+def test_names_follow_the_code():
+    assert BUILT_IN.find("6.34").names["en"] == "Dark blonde, gold copper"
+    assert BUILT_IN.find("6.66").names["it"] == "Biondo scuro rosso intenso"
+
+
+@given(st.integers(1, 10), st.from_regex(r"[0-8]{1,2}", fullmatch=True))
+def test_any_dotted_code_is_composed_at_its_level(level, reflects):
+    shade = BUILT_IN.find(f"{level}.{reflects}")
+    assert notation.level_of(shade.lab[0]) == shade.level == level
+
+
+def test_the_first_reflect_dominates():
+    gold, gold_copper, copper_gold, copper = (
+        BUILT_IN.find(f"6.{r}").lab[1] for r in (3, 34, 43, 44)
+    )
+    assert gold < gold_copper < copper_gold < copper
+
+
+@pytest.mark.parametrize("code", ["", "0", "11", "6.9", "6.345", "6/34", "6RC", "#12345", "٦"])
+def test_other_systems_are_never_guessed(code):
+    with pytest.raises(UserError, match="Unknown shade"):
+        BUILT_IN.find(code)
+
+
+def test_beside_a_salons_codes_no_dotted_code_is_guessed():
+    own = Catalogue([Shade.of_colour("6RC", "Rust", (40, 30, 30))])
+    assert own.find("6rc").code == "6RC"
+    with pytest.raises(UserError):
+        own.find("6.34")
+
+
+@given(st.binary(min_size=3, max_size=3))
+def test_colour_conversion_agrees_with_an_independent_one(rgb):
+    colour = f"#{rgb.hex()}"
+    assert hex_to_lab(colour) == pytest.approx(rgb2lab(np.array(list(rgb)) / 255), abs=0.05)
+    assert lab_to_hex(hex_to_lab(colour)) == [colour]
+
+
+@pytest.mark.parametrize(
+    ("code", "level", "dyed", "process", "warmth"),
+    [
+        ("4", 6, False, "deposit", None),
+        ("6.34", 6, True, "deposit", None),
+        ("7.3", 4, False, "lift", "orange-yellow"),
+        ("8", 4, False, "bleach", "yellow"),
+        ("5", 4, True, "bleach", "orange"),
+        ("blue", 5, False, "bleach", "yellow"),
+        ("pink", 10, True, "deposit", None),
+    ],
+)
+def test_advice(code, level, dyed, process, warmth):
+    advice = advise(BUILT_IN.find(code), level, dyed=dyed)
+    assert (advice.process, advice.warmth) == (process, warmth)
+
+
+def test_without_bleach_ash_blonde_on_dark_hair_comes_out_darker_and_warmer():
+    wish = BUILT_IN.find("10.1")
+    likely = advise(wish, 2).without_bleach
+    assert notation.level_of(likely[0]) == 5
+    assert likely[1] > wish.lab[1] + 8
+
+
+def test_light_shades_come_with_a_warning_on_grey():
+    assert [advise(BUILT_IN.find(c), 7, grey=True).poor_grey_cover for c in "78"] == [False, True]
+
+
+def test_a_gloss_never_needs_a_lift_and_highlights_do():
+    gloss, _ = Look(shade="10", technique="gloss").applied(BUILT_IN, 3)
+    _, lights = Look(shade=None, technique="highlights").applied(BUILT_IN, 3)
+    assert advise(gloss, 3).process == "deposit"
+    assert advise(lights, 3).lift >= 2
