@@ -146,10 +146,10 @@ class Station:
     def _tick(self) -> None:
         consent, latest = self.chair.consent, self.mirror.latest
         before = consent.offer, consent.permit, self._colour.level
-        if reason := self.chair.observe(time.monotonic(), latest and latest.occupied):
+        if reason := self.chair.observe(time.monotonic(), latest and latest.sitter is not None):
             self.end_session(reason)
             return
-        self._colour.see(latest and latest.hair_lightness)
+        self._colour.see(latest.sitter.hair_lightness if latest and latest.sitter else None)
         if before != (consent.offer, consent.permit, self._colour.level):
             self.refresh()
 

@@ -15,7 +15,6 @@ from edge.haircuts.queue import Desk
 from edge.languages import Language
 from edge.notifier import Notifier
 from edge.shades.dye import Dye
-from edge.worker.messages import FinishResult, TakePortrait
 from edge.worker.supervisor import Supervisor
 
 NOTICE_VERSION = "1"
@@ -58,7 +57,7 @@ class Haircuts:
         ticket = self._consent.await_portrait()
         self._changes.notify()
         try:
-            portrait = await self._mirror.do(TakePortrait())
+            portrait = await self._mirror.take_portrait(self._client())
             return self._consent.show(ticket, portrait, time.monotonic())
         except RefusalError:
             self._consent.stop_waiting(ticket)
@@ -114,9 +113,15 @@ class Haircuts:
         left = max(self._settings.previews.allowance - self.desk.used, 0)
         return {"consent": "agreed" if permit else waiting, "previews": previews, "allowance": left}
 
+    def _client(self) -> str:
+        latest = self._mirror.latest
+        return latest.sitter.id if latest and latest.sitter else ""
+
     async def _finish(self, picture: bytes, dye: Dye = Dye()) -> bytes:  # noqa: B008 - frozen
         rehearsal = self._settings.preview_mode == "rehearsal"
-        return await self._mirror.do(FinishResult(picture, rehearsal, dye))
+        return await self._mirror.finish_result(
+            picture, dye, "Rehearsal" if rehearsal else "AI-generated", generated=not rehearsal
+        )
 
 
 def _event(ending: Ending) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from edge.imaging.frame import Box, Frame, Image
 from edge.imaging.paint.painter import paint
 from edge.imaging.paint.reading import HairReader, Reading
+from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder
 from edge.imaging.vision.follower import HairFollower
@@ -33,6 +34,14 @@ class Pipeline:
         self._lap = lap
         self._frames = 0
         self._panel: Image | None = None
+
+    @property
+    def sitter(self) -> Sitter | None:
+        own = self.reader.own_colour
+        return Sitter("", hair_lightness=own and own[0]) if self.follower.occupied else None
+
+    def resume(self, sitter: Sitter) -> None:
+        """Before the first frame."""
 
     def show(self, frame: Frame, now: float, view: View, scale: float = 1) -> Frame:
         self._frames += 1

@@ -41,15 +41,15 @@ class Results:
     def forget(self) -> None:
         self._reading.cache_clear()
 
-    def finish(self, generated: bytes, dye: Dye, *, rehearsal: bool) -> bytes:
-        if not dye.changes_nothing and (reading := self._reading(generated)):
+    def finish(self, result: bytes, dye: Dye, label: str, *, generated: bool) -> bytes:
+        if not dye.changes_nothing and (reading := self._reading(result)):
             bgr = paint(reading, dye).to_bgr()
             picture = Pillow.fromarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
         else:
-            picture = _decode(generated)
-        _label(picture, "Rehearsal" if rehearsal else "AI-generated")
+            picture = _decode(result)
+        _label(picture, label)
         jpeg = io.BytesIO()
-        picture.save(jpeg, "JPEG", quality=92, xmp=b"" if rehearsal else GENERATED_MARK)
+        picture.save(jpeg, "JPEG", quality=92, xmp=GENERATED_MARK if generated else b"")
         return jpeg.getvalue()
 
     def _read(self, picture: bytes) -> Reading | None:

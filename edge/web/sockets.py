@@ -57,7 +57,7 @@ class Sockets:
             nonlocal asked, sent
             if asked and mirror.latest and mirror.frame_count != sent and not line.backed_up:
                 asked, sent = asked - 1, mirror.frame_count
-                await socket.send_bytes(mirror.latest.jpeg)
+                await socket.send_bytes(mirror.latest.picture)
 
         async def follow_camera() -> None:
             while True:

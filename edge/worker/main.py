@@ -56,11 +56,13 @@ class Worker:
 
     def _obey(self) -> None:
         while True:
-            match self._service.recv():
+            match messages.decode_command(self._service.recv_bytes()):
                 case View() as view:
                     self._view = view
                     self._wanted.set()
-                case messages.Job() as job:
+                case messages.Resume(sitter):
+                    self._pipeline.resume(sitter)
+                case messages.TakePortrait() | messages.FinishResult() as job:
                     self._models.submit(self._or_exit, self._do, job)
                     del job  # It may hold a picture.
                 case messages.ForgetResults():
@@ -95,27 +97,28 @@ class Worker:
             self._frame = frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
             pipeline.follower.patience = governor.effort.patience
             jpeg = pipeline.show(frame, now, view, governor.effort.scale).to_jpeg()
-            own = pipeline.reader.own_colour
             jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
-            self._send(messages.Shown(jpeg, demo, pipeline.follower.occupied, own and own[0]))
+            self._send(messages.Shown(demo, pipeline.sitter, jpeg))
             governor.record(now, time.monotonic())
 
     def _do(self, job: messages.Job) -> None:
         try:
-            if isinstance(task := job.task, messages.FinishResult):
-                picture = self._results.finish(task.picture, task.dye, rehearsal=task.rehearsal)
+            if isinstance(job, messages.FinishResult):
+                picture = self._results.finish(
+                    job.picture, job.dye, job.label, generated=job.generated
+                )
             elif frame := self._frame:
                 portrait = take_portrait(self._networks, frame, self._pipeline.finder.client)
                 picture = portrait.to_jpeg(PORTRAIT_QUALITY)
             else:
                 raise RefusalError("no_camera", "The camera gives no picture.")
-            self._send(messages.JobDone(job.number, picture))
+            self._send(messages.JobDone(job.job, picture=picture))
         except RefusalError as refusal:
-            self._send(messages.JobDone(job.number, refusal=(refusal.code, str(refusal))))
+            self._send(messages.JobDone(job.job, refusal=(refusal.code, str(refusal))))
 
     def _send(self, report: messages.Report) -> None:
         with self._sending:
-            self._service.send(report)
+            self._service.send_bytes(messages.encode(report))
 
     def _or_exit(self, work: Callable[..., None], *arguments: object) -> None:
         """A failure on any thread ends the process, as does the service going away."""
@@ -140,11 +143,14 @@ def main() -> None:
     cv2.setNumThreads(0)  # Its threads cost more CPU than they save time on pictures this small.
     service = Connection(sys.stdin.fileno())
     try:
-        worker = Worker(service, service.recv())
+        setup = messages.decode_command(service.recv_bytes())
+        assert isinstance(setup, messages.Setup)
+        worker = Worker(service, setup)
     except UserError as error:
-        service.send(messages.Unfit(str(error)))
+        service.send_bytes(messages.encode(messages.Unfit(str(error))))
     except Exception as error:  # noqa: BLE001
-        service.send(messages.Unfit(f"The frame worker cannot start: {error}"))  # No picture yet.
+        unfit = messages.Unfit(f"The frame worker cannot start: {error}")  # It has no picture yet.
+        service.send_bytes(messages.encode(unfit))
     else:
         worker.run()
 

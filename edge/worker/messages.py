@@ -1,12 +1,25 @@
-"""What the service and the worker say to each other."""
+"""What the service and the worker say to each other.
 
-from dataclasses import dataclass, field
+The worker decodes pictures from outside, so the service does not trust it. A message is its name,
+its fields as JSON and any picture's bytes, on three lines: data that is validated, never code.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import final
+from typing import Annotated, Any, final, get_args
+
+from pydantic import StringConstraints, TypeAdapter
 
 from edge.imaging.camera.settings import CameraSettings
+from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.shades.dye import Dye
+
+LARGEST_MESSAGE = 16_000_000
+
+Code = Annotated[str, StringConstraints(pattern=r"^[\w@.:<> -]{1,100}$")]
+"""Too short and too plain to carry a picture into the log."""
 
 
 @dataclass(frozen=True)
@@ -18,23 +31,27 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class Resume:
+    """For a worker that replaces another in the middle of a chair session: whom to expect."""
+
+    sitter: Sitter
+
+
+@dataclass(frozen=True)
 class TakePortrait:
-    pass
+    job: int
+    client: str
 
 
 @dataclass(frozen=True)
 class FinishResult:
     """Check, label and mark a generated picture, and try a dye on it if one is given."""
 
-    picture: bytes = field(repr=False)
-    rehearsal: bool
+    job: int
+    label: str
+    generated: bool
     dye: Dye = field(default_factory=Dye)
-
-
-@dataclass(frozen=True)
-class Job:
-    number: int
-    task: TakePortrait | FinishResult
+    picture: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True)
@@ -56,29 +73,60 @@ class Unfit:
 
 @dataclass(frozen=True)
 class Crashed:
-    code: str
+    code: Code
 
 
 @dataclass(frozen=True)
 class CameraDown:
-    code: str
+    code: Code
 
 
 @final
 @dataclass(frozen=True)
 class Shown:
-    jpeg: bytes = field(repr=False)
     demo: bool
-    occupied: bool
-    hair_lightness: float | None
+    sitter: Sitter | None
+    """None while the chair is empty, or it is not yet certain who is in it."""
+    picture: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True)
 class JobDone:
-    number: int
+    job: int
+    refusal: tuple[Code, str] | None = None
     picture: bytes = field(default=b"", repr=False)
-    refusal: tuple[str, str] | None = None
 
 
-Command = Setup | View | Job | ForgetResults
+Job = TakePortrait | FinishResult
+Command = Setup | Resume | View | Job | ForgetResults
+"""The first View opens the camera."""
 Report = Ready | Unfit | Crashed | CameraDown | Shown | JobDone
+
+
+def encode(message: Command | Report) -> bytes:
+    kind: type = type(message)
+    fields = _adapter(kind).dump_json(message, exclude={"picture"})
+    return b"\n".join((kind.__name__.encode(), fields, getattr(message, "picture", b"")))
+
+
+def decode_command(data: bytes) -> Command:
+    command: Command = _decode(data, get_args(Command))
+    return command
+
+
+def decode_report(data: bytes) -> Report:
+    """Raises ValueError for anything that is not a report."""
+    report: Report = _decode(data, get_args(Report))
+    return report
+
+
+def _decode(data: bytes, kinds: tuple[type, ...]) -> Any:
+    name, fields, picture = data.split(b"\n", 2)
+    (kind,) = (kind for kind in kinds if kind.__name__.encode() == name)
+    message = _adapter(kind).validate_json(fields)
+    return replace(message, picture=picture) if hasattr(message, "picture") else message
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -2,13 +2,12 @@
 
 import asyncio
 import os
-import pickle
 import socket
 import subprocess
 import sys
 from contextlib import suppress
 
-from edge.worker.messages import Command, Report
+from edge.worker.messages import LARGEST_MESSAGE, Command, Report, decode_report, encode
 
 _LENGTH_BYTES = 4  # The framing of multiprocessing.connection, which the worker uses.
 SECONDS_TO_DIE = 1.0
@@ -38,20 +37,21 @@ class WorkerProcess:
         self._reader, self._writer = await asyncio.open_connection(sock=self._socket, limit=1 << 21)
 
     def send(self, command: Command) -> None:
-        message = pickle.dumps(command)
+        message = encode(command)
         if not self._writer.is_closing():
             self._writer.write(len(message).to_bytes(_LENGTH_BYTES) + message)
 
     async def receive(self) -> Report:
-        """Raises EOFError once the worker is gone."""
+        """Raises EOFError once the worker is gone, or sends what is no report."""
         try:
             length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
-            report: Report = pickle.loads(await self._reader.readexactly(length))
-        except OSError as error:
+            if length > LARGEST_MESSAGE:
+                raise EOFError
+            return decode_report(await self._reader.readexactly(length))
+        except (OSError, ValueError) as error:
             # The reader keeps this error, whose traceback would keep the last picture alive.
             error.__traceback__ = None
             raise EOFError from None
-        return report
 
     def kill(self) -> None:
         """Works on a wedged driver too. The kernel closes the camera."""

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from typing import Literal
 
 from edge.errors import RefusalError, UserError
+from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.notifier import Notifier
+from edge.shades.dye import Dye
 from edge.worker import messages
 from edge.worker.process import WorkerProcess
 
@@ -38,6 +40,7 @@ class Supervisor:
         self._setup, self._first = setup, first
         self._worker: WorkerProcess | None = None
         self._view: View | None = None
+        self._sitter: Sitter | None = None
         self._deadline: asyncio.Timeout | None = None
         self._jobs: dict[int, asyncio.Future[messages.JobDone]] = {}
         self._unsent: dict[int, messages.Job] = {}
@@ -64,7 +67,7 @@ class Supervisor:
 
     def close_camera(self) -> None:
         if self._view is not None:
-            self._view, self._faults = None, 0
+            self._view, self._sitter, self._faults = None, None, 0
             self._drop_jobs()
             self._retire()
             self._set_camera("closed")
@@ -74,15 +77,24 @@ class Supervisor:
         if self._worker:
             self._worker.send(messages.ForgetResults())
 
-    async def do(self, task: messages.TakePortrait | messages.FinishResult) -> bytes:
+    async def take_portrait(self, client: str) -> bytes:
+        return await self._do(messages.TakePortrait(next(self._numbers), client))
+
+    async def finish_result(
+        self, picture: bytes, dye: Dye, label: str, *, generated: bool
+    ) -> bytes:
+        job = messages.FinishResult(next(self._numbers), label, generated, dye, picture)
+        return await self._do(job)
+
+    async def _do(self, job: messages.Job) -> bytes:
         """The job waits out a fault, but never meets the next chair session's worker."""
         if self._view is None:
             raise RefusalError(*_NO_ANSWER)
         if len(self._jobs) >= MOST_JOBS:
             raise RefusalError("too_many", f"{MOST_JOBS} pictures are under way. Wait for one.")
-        number = next(self._numbers)
+        number = job.job
         self._jobs[number] = asyncio.get_running_loop().create_future()
-        self._unsent[number] = messages.Job(number, task)
+        self._unsent[number] = job
         self._send_jobs()
         try:
             async with asyncio.timeout(SECONDS_FOR_A_JOB):
@@ -129,6 +141,8 @@ class Supervisor:
         self._started.set()
         try:
             async with asyncio.timeout(None) as self._deadline:
+                if self._sitter:
+                    worker.send(messages.Resume(self._sitter))
                 if self._view:
                     self._expect_report(SECONDS_TO_OPEN)
                     worker.send(self._view)
@@ -143,7 +157,7 @@ class Supervisor:
     def _take(self, report: messages.Report) -> None:
         match report:
             case messages.Shown():
-                self.latest = report
+                self.latest, self._sitter = report, report.sitter or self._sitter
                 self.frame_count += 1
                 # Not at the first frame, or a worker that dies at its second would never back off.
                 if self.frame_count - self._frames_at_start >= FRAMES_TO_FORGIVE:

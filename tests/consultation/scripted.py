@@ -10,6 +10,7 @@ from edge.config import Settings
 from edge.consultation.chair import Station
 from edge.consultation.haircuts import PreviewService
 from edge.haircuts.daily_cap import DailyCap
+from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.shades.catalogue import Catalogue
 from edge.worker import messages
@@ -43,18 +44,20 @@ class Worker:
                 self._reports.put_nowait(messages.Ready())
             case View():
                 self.show()
-            case messages.Job():
+            case messages.TakePortrait() | messages.FinishResult():
                 self.jobs.append(command)
-                self.tasks.append(command.task)
+                self.tasks.append(command)
 
     def show(self, occupied=True):
-        self._reports.put_nowait(messages.Shown(b"frame", False, occupied, 30.0))
+        self._reports.put_nowait(
+            messages.Shown(False, Sitter("A", hair_lightness=30) if occupied else None, b"frame")
+        )
 
     def answer(self, refusal=None):
         while self.jobs:
             job = self.jobs.pop(0)
-            picture = getattr(job.task, "picture", b"portrait %d." % next(self.portraits))
-            self._reports.put_nowait(messages.JobDone(job.number, picture, refusal))
+            picture = getattr(job, "picture", b"portrait %d." % next(self.portraits))
+            self._reports.put_nowait(messages.JobDone(job.job, refusal, picture))
 
     async def receive(self):
         if report := await self._reports.get():

@@ -1,10 +1,11 @@
 """Real workers, killed, stopped and crashing; and a scripted one where the clock matters."""
 
 import signal
+from functools import partial
 
 import pytest
 
-from edge.worker import messages
+from edge.shades.dye import Dye
 from edge.worker.supervisor import BACK_OFF_SECONDS, FRAMES_TO_FORGIVE, MOST_JOBS
 from tests.consultation.scripted import ScriptedStation
 from tests.probed import ProbedMirror
@@ -127,8 +128,8 @@ def test_a_job_waits_out_a_fault_and_jobs_are_bounded():
         salon.start()
         salon.workers[0].kill()
         salon.turn()
-        task = messages.FinishResult(b"result", rehearsal=False)
-        *jobs, excess = [salon.begin(salon.mirror.do(task)) for _ in range(MOST_JOBS + 1)]
+        finish = partial(salon.mirror.finish_result, b"result", Dye(), "AI", generated=True)
+        *jobs, excess = [salon.begin(finish()) for _ in range(MOST_JOBS + 1)]
         salon.wait(1)
         salon.answer()
         assert {job.result() for job in jobs} == {b"result"}

@@ -18,7 +18,7 @@ _BEARD = 0.12, 0.48, 1.0
 def clients_hair(
     frame: Frame, probability: Image, regions: Regions, client: Head, others: list[Head]
 ) -> Image:
-    """The probability of hair, less other people's hair, look-alikes in the room, skin and a beard."""
+    """The map of hair, less other people's hair, look-alikes in the room, skin and a beard."""
     face = client.clear_face
     theirs = _regions_of(client, regions)
     own = theirs[regions.labels]

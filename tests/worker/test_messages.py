@@ -1,0 +1,59 @@
+"""The service reads only data from the worker, whatever the worker has become."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+from edge.imaging.camera.settings import CameraSettings
+from edge.imaging.sitter import Sitter
+from edge.imaging.view import View
+from edge.shades.dye import Dye
+from edge.shades.technique import Technique
+from edge.worker import messages
+
+PICTURE = bytes(range(256)) * 3
+DYE = Dye((40.5, 20, -3), (60, 0, 9), Technique.OMBRE, 0.5)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        messages.Setup(CameraSettings(source="/a\nb.mp4"), Path("/models")),
+        messages.Resume(Sitter("a", (1.5, 2))),
+        View((DYE, Dye()), 0.25, "a"),
+        messages.FinishResult(3, "KI\ngeneriert", True, DYE, PICTURE),
+        messages.ForgetResults(),
+    ],
+)
+def test_a_command_arrives_whole(command):
+    assert messages.decode_command(messages.encode(command)) == command
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        messages.Shown(False, Sitter("a", (1.5, 2), 0.4, 30), PICTURE),
+        messages.JobDone(3, ("no_face", "No face.")),
+        messages.Crashed("ZeroDivisionError@main.py:12"),
+    ],
+)
+def test_a_report_arrives_whole(report):
+    assert messages.decode_report(messages.encode(report)) == report
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        pickle.dumps(messages.Ready()),
+        pickle.dumps(messages.Ready(), protocol=0),
+        messages.encode(messages.ForgetResults()),
+        b'Shown\n{"demo": "perhaps", "sitter": null}\n',
+        b'Crashed\n{"code": "%b"}\n' % (b"A" * 500),
+    ],
+    ids=["empty", "pickle", "text pickle", "a command", "wrong type", "a picture as a code"],
+)
+def test_anything_else_is_refused(data):
+    with pytest.raises(ValueError):  # noqa: PT011 - its text is never shown
+        messages.decode_report(data)
