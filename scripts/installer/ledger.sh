@@ -4,6 +4,8 @@
 home=/opt/salon-mirror
 ledger=$home/ledger
 settings_folder=/etc/salon-mirror
+state_folder=/var/lib/salon-mirror
+runtime_folder=/run/salon-mirror
 units=(salon-mirror.service salon-kiosk.service)
 users=(salon-kiosk salon-mirror)
 kernel_options=/boot/firmware/cmdline.txt
