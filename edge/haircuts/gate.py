@@ -20,13 +20,17 @@ log = logging.getLogger(__name__)
 
 
 class Restyler(Protocol):
-    async def restyle(self, permit: Permit, prompt: str) -> bytes: ...
+    async def restyle(
+        self, permit: Permit, prompt: str, before_upload: Callable[[], Awaitable[None]]
+    ) -> bytes: ...
 
 
 class Rehearsal:
     """Sends nothing. The result is the portrait itself."""
 
-    async def restyle(self, permit: Permit, prompt: str) -> bytes:
+    async def restyle(
+        self, permit: Permit, prompt: str, before_upload: Callable[[], Awaitable[None]]
+    ) -> bytes:
         return permit.portrait()
 
 
@@ -88,7 +92,9 @@ class Gate:
         while True:
             self.permit.check()
             try:
-                return await self._studio.restyler.restyle(self.permit, prompt)
+                return await self._studio.restyler.restyle(
+                    self.permit, prompt, lambda: asyncio.sleep(0)
+                )
             except PreviewError as error:
                 if not (error.retryable and waits):
                     raise

@@ -1,7 +1,7 @@
-"""The salon's service account: its key file, and the access tokens that the key earns.
+"""The salon's service account: its key file, and the access tokens that it is exchanged for.
 
 google-auth refreshes tokens on a thread, which a withdrawal could not stop, and through any proxy
-in the environment. So it only signs here, and the request goes over our own wire.
+in the environment. So it only signs here, and the request goes over our own transport.
 """
 
 import re
@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field, ValidationError
 from edge.errors import UserError
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.settings import LOOPBACK_ORIGIN, VertexSettings
-from edge.vertex.wire import ConsentCheck, exchange
+from edge.vertex.wire import ConsentCheck, SendGuard, exchange
 
 GOOGLE_TOKEN_URI = "https://oauth2.googleapis.com/token"
 SCOPE = "https://www.googleapis.com/auth/cloud-platform"
@@ -67,11 +67,11 @@ class ServiceAccount:
         }
         request = httpx2.Request("POST", self._token_uri, data=form)
         try:
-            return _Grant.model_validate_json(await exchange(request, self._tls, check))
+            return _Grant.model_validate_json(await exchange(request, self._tls, SendGuard(check)))
         except ValidationError:
             raise PreviewError(Failure.BAD_REPLY, "token_reply_malformed") from None
         except PreviewError as error:
-            rejected = error.failure in (Failure.REFUSED, Failure.BAD_CREDENTIALS)
+            rejected = error.failure in (Failure.NOT_ALLOWED, Failure.BAD_CREDENTIALS)
             failure = Failure.BAD_CREDENTIALS if rejected else Failure.OFFLINE
             raise PreviewError(failure, f"token_{error.code}", retryable=error.retryable) from None
 

@@ -9,7 +9,11 @@ class Failure(StrEnum):
     REFUSED = "refused"
     NO_PICTURE = "no_picture"
     QUOTA = "quota"
-    OFFLINE = "offline"
+    OFFLINE = "offline"  # Nothing left.
+    INTERRUPTED = "interrupted"  # The picture had begun to leave: a dropped line, or their fault.
+    TIMED_OUT = "timed_out"  # The picture was sent, and no answer came in time.
+    NOT_ALLOWED = "not_allowed"  # The project's set-up or policy, not the picture.
+    NOT_COUNTED = "not_counted"  # The day's count cannot be saved, so nothing was sent.
     BAD_CREDENTIALS = "bad_credentials"
     RETIRED_MODEL = "retired_model"
     BAD_REPLY = "bad_reply"

@@ -68,7 +68,7 @@ class _CacheConfig(_Message):
     disable_cache: bool = False  # Google leaves out a field that is false.
 
 
-async def picture_in(reply: str) -> bytes:
+async def picture_in(reply: bytes) -> bytes:
     await asyncio.sleep(0)  # Receiving and parsing each get a turn of the loop.
     try:
         generated = _Generated.model_validate_json(reply)

@@ -1,4 +1,7 @@
-"""Google's SDK, with every choice that it would leave to the environment made for it."""
+"""Google's SDK, which builds the request and sends nothing.
+
+Left to send, it would hold three copies of the portrait until its connection had finished closing.
+"""
 
 import logging
 import ssl
@@ -13,31 +16,39 @@ from google.oauth2.credentials import Credentials
 
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.settings import VertexSettings
-from edge.vertex.wire import ConsentCheck, exchange
 
 # At DEBUG these quote reply headers, and the raw bytes of a reply that they cannot parse.
-TALKATIVE_LIBRARIES = ("google_genai", "httpcore2", "httpx2")
+SILENCED_LIBRARIES = ("google_genai", "httpcore2", "httpx2")
 
 
 class Sdk:
     def __init__(self, settings: VertexSettings, tls: ssl.SSLContext) -> None:
         self._settings = settings
         self._tls = tls
-        for library in TALKATIVE_LIBRARIES:
+        for library in SILENCED_LIBRARIES:
             logging.getLogger(library).setLevel(logging.CRITICAL + 1)
         self._warm_up()
 
-    async def generate(self, portrait: bytes, prompt: str, token: str, check: ConsentCheck) -> str:
-        """Return the reply's JSON. Each call has its own client, bound to its own consent."""
-        transport = _SendOnce(self._settings.origin, self._tls, check)
-        async with httpx2.AsyncClient(transport=transport, trust_env=False) as http:
-            client = self._client(token, http)
-            reply = await client.aio.models.generate_content(**self._arguments(portrait, prompt))
-        return (reply.sdk_http_response and reply.sdk_http_response.body) or ""
+    def request(self, portrait: bytes, prompt: str, token: str) -> httpx2.Request:
+        """One request, to our host, whatever the environment or a later version may try."""
+        built = self._requests(portrait, prompt, token)
+        if [r.url.copy_with(raw_path=None) for r in built] != [httpx2.URL(self._settings.origin)]:
+            raise PreviewError(Failure.OFFLINE, "request_stopped")
+        return built.pop()
 
-    def _client(self, token: str, http: httpx2.AsyncClient) -> genai.Client:
-        # Given no blocking client and no TLS context, the SDK builds them from the environment.
-        nowhere = httpx2.MockTransport(lambda _: httpx2.Response(200, json={}))
+    def _requests(self, portrait: bytes, prompt: str, token: str) -> list[httpx2.Request]:
+        built = []
+
+        def keep(request: httpx2.Request) -> httpx2.Response:
+            built.append(request)
+            return httpx2.Response(200, json={})
+
+        client = self._client(token, httpx2.MockTransport(keep))
+        client.models.generate_content(**self._arguments(portrait, prompt))
+        return built
+
+    def _client(self, token: str, transport: httpx2.MockTransport) -> genai.Client:
+        # Given no HTTP clients and no TLS context, the SDK builds them from the environment.
         return genai.Client(
             vertexai=True,
             project=self._settings.project,
@@ -49,8 +60,8 @@ class Sdk:
                 base_url=self._settings.origin,
                 api_version="v1",
                 retry_options=types.HttpRetryOptions(attempts=1),
-                httpx_async_client=http,
-                httpx_client=httpx2.Client(transport=nowhere, trust_env=False),
+                httpx_async_client=httpx2.AsyncClient(transport=transport, trust_env=False),
+                httpx_client=httpx2.Client(transport=transport, trust_env=False),
                 async_client_args={"ssl": self._tls},
             ),
         )
@@ -76,23 +87,6 @@ class Sdk:
 
     def _warm_up(self) -> None:
         """The libraries finish loading on first use, which must not happen on the event loop."""
-        transport = httpx2.AsyncHTTPTransport(verify=self._tls)
-        client = self._client("unused", httpx2.AsyncClient(transport=transport, trust_env=False))
-        client.models.generate_content(**self._arguments(b"unused", "unused"))  # Goes nowhere.
+        self._requests(b"unused", "unused", "unused")
+        httpx2.AsyncHTTPTransport(verify=self._tls)
         anyio.get_available_backends()
-
-
-class _SendOnce(httpx2.AsyncBaseTransport):
-    """The SDK's only way out: one request, to one host, whatever a later version may try."""
-
-    def __init__(self, origin: str, tls: ssl.SSLContext, check: ConsentCheck) -> None:
-        self._origin = httpx2.URL(origin)
-        self._tls = tls
-        self._check = check
-        self._used = False
-
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        if self._used or request.url.copy_with(raw_path=None) != self._origin:
-            raise PreviewError(Failure.OFFLINE, "request_stopped")
-        self._used = True
-        return httpx2.Response(200, content=await exchange(request, self._tls, self._check))

@@ -1,9 +1,12 @@
 """One HTTPS request on a connection of its own, which can be cut at any moment."""
 
+import asyncio
 import socket
 import ssl
 import struct
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import certifi
@@ -11,9 +14,12 @@ import httpx2
 
 from edge.errors import UserError
 from edge.vertex.failures import Failure, PreviewError
+from edge.vertex.statuses import EXPLAINED_STATUSES, status_error
 
 CONNECT_SECONDS = 10.0
 MAX_REPLY_BYTES = 12_000_000  # A 1K result as PNG, two drafts and their signatures, in base64.
+MAX_ERROR_BYTES = 65_536
+ERROR_SECONDS = 2.0
 UPLOAD_STEP_BYTES = 16_384
 
 # After a plain close, the kernel goes on sending what it has buffered: often the whole picture.
@@ -21,6 +27,27 @@ DISCARD_UNSENT_ON_CLOSE = (socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii"
 
 ConsentCheck = Callable[[], object]
 """Raises once the request may no longer be sent."""
+BeforeUpload = Callable[[], Awaitable[None]]
+"""May hold a picture's request back, or raise to stop it."""
+
+
+@dataclass
+class SendGuard:
+    """What one request must pass before its bytes leave. Only a picture's has `before_upload`."""
+
+    check: ConsentCheck
+    before_upload: BeforeUpload | None = None
+    picture_left: bool = False
+
+    async def allow(self) -> None:
+        self.check()
+        if self.before_upload is not None:
+            await self.before_upload()
+            self.check()
+
+    @property
+    def line_failure(self) -> Failure:
+        return Failure.INTERRUPTED if self.picture_left else Failure.OFFLINE
 
 
 def tls_context(ca_file: Path | None) -> ssl.SSLContext:
@@ -34,20 +61,22 @@ def tls_context(ca_file: Path | None) -> ssl.SSLContext:
     return context
 
 
-async def exchange(request: httpx2.Request, tls: ssl.SSLContext, check: ConsentCheck) -> bytes:
+async def exchange(request: httpx2.Request, tls: ssl.SSLContext, guard: SendGuard) -> bytes:
     """Return the body of a 200 reply. A bare transport knows no proxy, redirect or retry."""
-    check()
+    guard.check()
+    upload = _CheckedUpload(request.content, guard)
     outgoing = httpx2.Request(
         request.method,
         request.url,
         headers={**request.headers, "accept-encoding": "identity"},
-        stream=_CheckedUpload(request.content, check),
-        extensions={"timeout": {"connect": CONNECT_SECONDS}},
+        stream=upload,
+        extensions={"timeout": {"connect": CONNECT_SECONDS}, "trace": upload.on_step},
     )
+    del request
     transport = httpx2.AsyncHTTPTransport(verify=tls, socket_options=[DISCARD_UNSENT_ON_CLOSE])
     try:
         async with transport:
-            return await _read(await transport.handle_async_request(outgoing))
+            return await _read(await transport.handle_async_request(outgoing), guard)
     except httpx2.ConnectTimeout:
         raise PreviewError(Failure.OFFLINE, "connect_timeout") from None
     except httpx2.ConnectError as error:
@@ -55,64 +84,62 @@ async def exchange(request: httpx2.Request, tls: ssl.SSLContext, check: ConsentC
             raise PreviewError(Failure.OFFLINE, "tls_untrusted") from None
         raise PreviewError(Failure.OFFLINE, "connect_failed", retryable=True) from None
     except httpx2.TransportError:
-        raise PreviewError(Failure.OFFLINE, "connection_lost") from None
+        raise PreviewError(guard.line_failure, "connection_lost") from None
 
 
 class _CheckedUpload(httpx2.AsyncByteStream):
-    """Read only once TLS is up, so these checks are the last word before bytes leave."""
+    """Read only once TLS is up, so these checks come just before bytes leave."""
 
-    def __init__(self, body: bytes, check: ConsentCheck) -> None:
+    def __init__(self, body: bytes, guard: SendGuard) -> None:
         self._body = body
-        self._check = check
+        self._guard = guard
+
+    async def on_step(self, step: str, _details: object) -> None:
+        if step == "http11.send_request_headers.started":
+            await self._guard.allow()
+        elif step == "http11.send_request_body.complete" or step.endswith(".failed"):
+            self._body = b""  # Now, since closing a connection takes several turns of the loop.
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         for start in range(0, len(self._body), UPLOAD_STEP_BYTES):
-            self._check()
+            await self._guard.allow()
+            self._guard.picture_left = self._guard.before_upload is not None
             yield self._body[start : start + UPLOAD_STEP_BYTES]
 
 
-async def _read(reply: httpx2.Response) -> bytes:
+async def _read(reply: httpx2.Response, guard: SendGuard) -> bytes:
     if reply.status_code != 200:
-        raise _status_error(reply)
+        body = await _error_body(reply) if reply.status_code in EXPLAINED_STATUSES else b""
+        content_type = reply.headers.get("content-type", "")
+        raise status_error(reply.status_code, content_type, body, guard.line_failure)
     # We asked for no compression and inflate nothing, so the bound below is the real size.
     if reply.headers.get("content-encoding", "identity") != "identity":
         raise PreviewError(Failure.BAD_REPLY, "reply_compressed")
-    chunks, size = [], 0
     try:
-        async for chunk in reply.aiter_raw():
-            chunks.append(chunk)
-            size += len(chunk)
-            if size > MAX_REPLY_BYTES:
-                raise PreviewError(Failure.BAD_REPLY, "reply_too_large")
+        return await _body(reply, MAX_REPLY_BYTES)
     except httpx2.TransportError:
-        raise PreviewError(Failure.BAD_REPLY, "reply_truncated") from None
+        raise PreviewError(guard.line_failure, "reply_truncated") from None
+
+
+async def _error_body(reply: httpx2.Response) -> bytes:
+    """Empty if it is long, late or cut short: the status alone is still an answer."""
+    with suppress(PreviewError, TimeoutError, httpx2.TransportError):
+        async with asyncio.timeout(ERROR_SECONDS):
+            return await _body(reply, MAX_ERROR_BYTES)
+    return b""
+
+
+async def _body(reply: httpx2.Response, most_bytes: int) -> bytes:
+    chunks, size = [], 0
+    async for chunk in reply.aiter_raw():
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > most_bytes:
+            raise PreviewError(Failure.BAD_REPLY, "reply_too_large")
     return b"".join(chunks)
 
 
-def _status_error(reply: httpx2.Response) -> PreviewError:
-    """The body stays unread: an error's text can quote the request."""
-    status = reply.status_code
-    code = f"http_{status}"
-    match status:
-        case 400:
-            failure = Failure.REFUSED
-        case 401 | 403:
-            failure = Failure.BAD_CREDENTIALS
-        case 404:
-            failure = Failure.RETIRED_MODEL
-            if reply.headers.get("content-type", "").startswith("text/html"):
-                code += "_location"
-        case 429:
-            failure = Failure.QUOTA
-        case _ if status in (408, 499) or status >= 500:
-            failure = Failure.OFFLINE
-        case _:
-            failure = Failure.BAD_REPLY
-    # After any other server error the model may have run, and been paid for.
-    return PreviewError(failure, code, retryable=status in (429, 503))
-
-
 def _is_untrusted_certificate(error: BaseException | None) -> bool:
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
+    while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     return error is not None

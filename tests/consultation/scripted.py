@@ -78,7 +78,7 @@ class Model:
     def __init__(self):
         self.sent, self.on_send, self._calls = [], lambda portrait, prompt: None, []
 
-    async def restyle(self, permit, prompt):
+    async def restyle(self, permit, prompt, before_upload):
         await asyncio.sleep(0)
         portrait = permit.portrait()
         self.sent.append((portrait, prompt))

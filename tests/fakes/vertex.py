@@ -81,6 +81,7 @@ class Reply:
     headers: dict = field(default_factory=dict)
     cut_after: int | None = None  # Hang up after this many bytes of the body.
     raw: bytes | None = None  # Send this instead of HTTP.
+    piece_bytes: int | None = None  # Send it in TLS records of this size.
 
     @classmethod
     def json(cls, document, status=200):
@@ -100,8 +101,9 @@ class Reply:
         return cls.parts(finish=reason)
 
     @classmethod
-    def error(cls, status, message="Scripted failure"):
-        return cls.json({"error": {"code": status, "message": message}}, status)
+    def error(cls, status, message="Scripted failure", status_name="UNKNOWN", details=()):
+        error = {"code": status, "message": message, "status": status_name, "details": details}
+        return cls.json({"error": error}, status)
 
     @classmethod
     def dropped(cls):
@@ -279,7 +281,10 @@ class FakeVertex:
             self._pause("handshake", plain)
             with self._tls.wrap_socket(plain, server_side=True) as peer:
                 reply = self._answer(peer, connection)
-                peer.sendall(bytes(reply))
+                data = bytes(reply)
+                step = reply.piece_bytes or len(data) + 1
+                for start in range(0, len(data), step):
+                    peer.sendall(data[start : start + step])
                 if reply.raw is None and reply.cut_after is None:
                     hung_up(peer, None)  # Keep alive, as Google does: closing is the caller's job.
         connection.closed_at = time.monotonic()

@@ -57,12 +57,15 @@ def vertex_slow(visit):
 
 
 def vertex_down(visit):
-    _fails_as("offline", visit, [Reply.dropped(), Reply.error(500), Reply.error(504)])
+    cut_short = Reply(bytes(5000), cut_after=99)
+    _fails_as(
+        "interrupted", visit, [Reply.dropped(), cut_short, Reply.error(500), Reply.error(504)]
+    )
 
 
 def vertex_garbled(visit):
     noise = visit.salon.random.randbytes(5000)
-    _fails_as("bad_reply", visit, [Reply(noise), Reply(noise, cut_after=99), Reply.picture(noise)])
+    _fails_as("bad_reply", visit, [Reply(noise), Reply.picture(noise)])
 
 
 def _fails_as(failure, visit, replies):

@@ -4,20 +4,23 @@ import asyncio
 import base64
 import gzip
 import io
+import itertools
 import json
+import math
 import tomllib
+from unittest.mock import AsyncMock
 
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from PIL import Image
 
-from edge.consent.consent import Offer, Permit
+from edge.consent.consent import NoConsentError, Offer, Permit
 from edge.errors import UserError
-from edge.vertex.client import Vertex
-from edge.vertex.failures import PreviewError
+from edge.vertex.client import DRAWING, Vertex
+from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.settings import VertexSettings
-from edge.vertex.wire import MAX_REPLY_BYTES
+from edge.vertex.wire import MAX_REPLY_BYTES, UPLOAD_STEP_BYTES
 from tests.fakes.vertex import FakeVertex, Reply, noise_portrait, picture_part, restyled
 
 PORTRAIT = noise_portrait()
@@ -35,8 +38,12 @@ def vertex(fake):
     return Vertex(fake.settings())
 
 
-def restyle(vertex):
-    return vertex.restyle(Permit(Offer(PORTRAIT, expires_at=0)), PROMPT)
+async def at_once():
+    pass
+
+
+def restyle(vertex, before_upload=at_once):
+    return vertex.restyle(Permit(Offer(PORTRAIT, expires_at=0)), PROMPT, before_upload)
 
 
 async def failure_of(call):
@@ -74,7 +81,7 @@ async def test_recorded_successes(fake, vertex, test_data, name, kind):
         ("empty-content.json", "no_picture reply_empty"),
         ("finish-reason-safety-no-content.json", "refused finish_safety"),
         ("iam-permission-denied.json", "bad_credentials http_403"),
-        ("image-rejected.json", "refused http_400"),
+        ("image-rejected.json", "refused http_400_picture"),
         ("invalid-location-url-not-found.html", "retired_model http_404_location"),
         ("malformed-content.json", "no_picture reply_empty"),
         ("model-not-found.json", "retired_model http_404"),
@@ -95,6 +102,7 @@ def inline(data):
 
 GOOD = Reply.picture(PORTRAIT).body
 DRAFT = picture_part(b"draft", thought=True)
+POLICY = "Organization Policy constraint constraints/vertexai.allowedModels violated"
 REFUSALS = [
     "IMAGE_SAFETY",
     "IMAGE_PROHIBITED_CONTENT",
@@ -119,19 +127,33 @@ FAILURES = [
     (Reply(b"\xff\xfe"), "bad_reply reply_malformed"),
     (Reply(b"[" * 100_000), "bad_reply reply_malformed"),
     (Reply(GOOD[:-9]), "bad_reply reply_malformed"),
-    (Reply(GOOD, cut_after=5000), "bad_reply reply_truncated"),
+    (Reply(GOOD, cut_after=5000), "interrupted reply_truncated"),
     (Reply(GOOD + b" " * MAX_REPLY_BYTES), "bad_reply reply_too_large"),
     (
         Reply(gzip.compress(GOOD + b" " * MAX_REPLY_BYTES), headers={"Content-Encoding": "gzip"}),
         "bad_reply reply_compressed",
     ),
-    (Reply.dropped(), "offline connection_lost"),
-    (Reply(raw=b"not HTTP\r\n\r\n"), "offline connection_lost"),
+    (Reply.dropped(), "interrupted connection_lost"),
+    (Reply(raw=b"not HTTP\r\n\r\n"), "interrupted connection_lost"),
+    (Reply.error(400, POLICY, "FAILED_PRECONDITION"), "not_allowed http_400_policy"),
+    (Reply.error(400, "Project", "FAILED_PRECONDITION"), "not_allowed http_400_precondition"),
+    (Reply.error(400, "Provided image is not valid."), "refused http_400_picture"),
+    (Reply.error(400, "Unable to process input image. Retry."), "refused http_400_picture"),
+    (Reply.error(400, "You said: Provided image is not valid."), "not_allowed http_400"),
+    (Reply.error(400, "Provided image is not valid" + " " * 70_000), "not_allowed http_400"),
+    (Reply.error(400, status_name="WORDS", details=[{"reason": "WORDS"}]), "not_allowed http_400"),
+    (Reply(b"<html>", 400), "not_allowed http_400"),
+    (Reply(b"{}", 400, cut_after=1), "not_allowed http_400"),
+    (Reply(b"{", 400, {"Content-Length": 2}), "not_allowed http_400"),
+    (
+        Reply.error(403, details=[{"reason": "BILLING_DISABLED"}]),
+        "not_allowed http_403_billing_disabled",
+    ),
     (Reply.error(401), "bad_credentials http_401"),
     (Reply.error(429), "quota http_429 retryable"),
-    (Reply.error(500), "offline http_500"),
-    (Reply.error(503), "offline http_503 retryable"),
-    (Reply.error(504), "offline http_504"),
+    (Reply.error(500), "interrupted http_500"),
+    (Reply.error(503), "interrupted http_503 retryable"),
+    (Reply.error(504), "interrupted http_504"),
 ]
 
 
@@ -159,12 +181,64 @@ async def test_the_picture_is_found(fake, vertex, reply, expected):
     assert await restyle(vertex) == expected
 
 
-@pytest.mark.parametrize("stage", ["handshake", "token", "upload", "reply"])
-async def test_silence_times_out_and_is_not_retried(fake, stage):
+@pytest.mark.parametrize(
+    ("stage", "failure"),
+    [
+        ("handshake", "offline"),
+        ("token", "offline"),
+        ("upload", "timed_out"),
+        ("reply", "timed_out"),
+    ],
+)
+async def test_silence_times_out_and_is_not_retried(fake, stage, failure):
     fake.hold(stage)
-    vertex = Vertex(fake.settings(timeout_seconds=0.2))
-    assert await failure_of(restyle(vertex)) == "offline timeout"
+    vertex, before_upload = Vertex(fake.settings(timeout_seconds=1.5)), AsyncMock()
+    assert await failure_of(restyle(vertex, before_upload)) == f"{failure} timeout"
+    assert before_upload.called == (failure != "offline")
     await asyncio.to_thread(fake.wait_until_all_closed)
+
+
+async def test_before_upload_precedes_the_headers_and_each_piece_but_not_the_token(fake, vertex):
+    seen = []
+
+    async def before_upload():
+        await asyncio.sleep(0.2 if len(seen) < 2 else 0)  # Whatever has left arrives.
+        seen.append((len(fake.tokens), [upload.body_received for upload in fake.uploads]))
+
+    await restyle(vertex, before_upload)
+    assert seen[:2] == [(1, []), (1, [0])]
+    assert len(seen) == 1 + math.ceil(fake.uploads[0].body_expected / UPLOAD_STEP_BYTES)
+
+
+@pytest.mark.parametrize("calls_passed", [0, 1, 3])
+async def test_what_before_upload_raises_comes_through(fake, vertex, calls_passed):
+    def raising(error):
+        return AsyncMock(side_effect=[*[None] * calls_passed, error])
+
+    error = PreviewError(Failure.NOT_COUNTED, "count_ENOSPC")
+    assert await failure_of(restyle(vertex, raising(error))) == "not_counted count_ENOSPC"
+    with pytest.raises(NoConsentError):
+        await restyle(vertex, raising(NoConsentError()))
+    await asyncio.to_thread(fake.wait_until_all_closed)
+    assert fake.pictures == []
+
+
+async def test_consent_is_checked_after_before_upload(fake, vertex):
+    permit, calls = Permit(Offer(PORTRAIT, expires_at=0)), itertools.count()
+
+    async def withdraw_before_the_first_piece():
+        if next(calls) == 1:
+            permit.revoke()
+
+    with pytest.raises(NoConsentError):
+        await vertex.restyle(permit, PROMPT, withdraw_before_the_first_piece)
+    await asyncio.to_thread(fake.wait_until_all_closed)
+    assert fake.connections[-1].body_received == 0
+
+
+async def test_the_drawing_needs_no_permit(fake, vertex):
+    assert await vertex.restyle_drawing() == restyled(DRAWING.read_bytes())
+    assert fake.pictures == [DRAWING.read_bytes()]
 
 
 async def test_being_offline_is_worth_a_retry(fake, vertex):
@@ -179,6 +253,7 @@ async def test_being_offline_is_worth_a_retry(fake, vertex):
     ("reply", "expected"),
     [
         (Reply.json({"error": "invalid_grant"}, 400), "bad_credentials token_http_400"),
+        (Reply.dropped(), "offline token_connection_lost"),
         (Reply.error(503), "offline token_http_503 retryable"),
         (Reply.json({}), "bad_reply token_reply_malformed"),
         (Reply.json({"access_token": "a\nb", "expires_in": 9}), "bad_reply token_reply_malformed"),
@@ -213,7 +288,11 @@ async def test_the_cache_setting_is_read(fake, vertex, disabled):
 
 @pytest.mark.parametrize(
     ("reply", "expected"),
-    [(Reply.error(403), "bad_credentials http_403"), (Reply(b"<p>"), "bad_reply reply_malformed")],
+    [
+        (Reply.error(403), "bad_credentials http_403"),
+        (Reply.error(500), "offline http_500"),
+        (Reply(b"<p>"), "bad_reply reply_malformed"),
+    ],
 )
 async def test_an_unreadable_cache_setting_is_an_error(fake, vertex, reply, expected):
     fake.replies.append(reply)

@@ -10,7 +10,6 @@ import time
 import traceback
 import tracemalloc
 
-import httpx2
 import pytest
 
 from edge.consent.consent import NoConsentError, Offer, Permit
@@ -54,6 +53,10 @@ def no_collector():
     gc.enable()
 
 
+async def at_once():
+    pass
+
+
 async def held_at(hold, call):
     task = asyncio.create_task(call)
     await asyncio.to_thread(hold.wait_until_reached)
@@ -70,13 +73,13 @@ async def cancel(task, fake):
 async def test_without_consent_nothing_connects(fake, vertex, permit):
     permit.revoke()
     with pytest.raises(NoConsentError):
-        await vertex.restyle(permit, PROMPT)
+        await vertex.restyle(permit, PROMPT, at_once)
     assert fake.connections == []
 
 
 async def test_consent_ending_during_the_token_request_stops_there(fake, vertex, permit):
     hold = fake.hold("token")
-    task = await held_at(hold, vertex.restyle(permit, PROMPT))
+    task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
     permit.revoke()
     hold.release()
     with pytest.raises(NoConsentError):
@@ -87,7 +90,7 @@ async def test_consent_ending_during_the_token_request_stops_there(fake, vertex,
 async def test_consent_ending_during_the_handshake_sends_no_byte_of_body(fake, vertex, permit):
     await vertex.cache_disabled()  # Earns the token, so the next handshake is the picture's.
     hold = fake.hold("handshake")
-    task = await held_at(hold, vertex.restyle(permit, PROMPT))
+    task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
     permit.revoke()
     hold.release()
     with pytest.raises(NoConsentError):
@@ -98,7 +101,7 @@ async def test_consent_ending_during_the_handshake_sends_no_byte_of_body(fake, v
 
 async def test_a_result_that_comes_after_consent_is_dropped(fake, vertex, permit):
     hold = fake.hold("reply")
-    task = await held_at(hold, vertex.restyle(permit, PROMPT))
+    task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
     permit.revoke()
     hold.release()
     with pytest.raises(NoConsentError):
@@ -108,8 +111,8 @@ async def test_a_result_that_comes_after_consent_is_dropped(fake, vertex, permit
 async def test_one_withdrawal_leaves_another_permit_alone(fake, vertex, permit):
     other = Permit(Offer(noise_portrait(seed=1), expires_at=0))
     hold = fake.hold("token")
-    withdrawn = await held_at(hold, vertex.restyle(permit, PROMPT))
-    live = asyncio.create_task(vertex.restyle(other, PROMPT))
+    withdrawn = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
+    live = asyncio.create_task(vertex.restyle(other, PROMPT, at_once))
     permit.revoke()
     hold.release()
     await live
@@ -121,7 +124,7 @@ async def test_one_withdrawal_leaves_another_permit_alone(fake, vertex, permit):
 @pytest.mark.usefixtures("no_collector")
 @pytest.mark.parametrize("stage", STAGES)
 async def test_cancelling_closes_the_socket(fake, vertex, permit, stage):
-    await cancel(await held_at(fake.hold(stage), vertex.restyle(permit, PROMPT)), fake)
+    await cancel(await held_at(fake.hold(stage), vertex.restyle(permit, PROMPT, at_once)), fake)
     assert fake.pictures == ([PORTRAIT] if stage == "reply" else [])
 
 
@@ -131,7 +134,7 @@ async def test_withdrawal_at_each_turn_of_the_loop_leaves_nothing_open(fake, ver
     for turns in itertools.count(1):
         await vertex.close()
         permit = Permit(Offer(PORTRAIT, expires_at=0))
-        task = asyncio.create_task(vertex.restyle(permit, PROMPT))
+        task = asyncio.create_task(vertex.restyle(permit, PROMPT, at_once))
         for _ in range(turns):
             await asyncio.sleep(0)
             time.sleep(0.0002)  # noqa: ASYNC251  # The server's turn, which must not be the loop's.
@@ -158,7 +161,7 @@ async def test_cancelling_cuts_a_slow_upload(fake, vertex, monkeypatch, protecte
     await vertex.cache_disabled()
     monkeypatch.setattr(wire._CheckedUpload, "__aiter__", watched)
     hold = fake.hold("upload")
-    task = await held_at(hold, vertex.restyle(permit, PROMPT))
+    task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
     await all_written.wait()
     task.cancel()
     await asyncio.wait([task])
@@ -171,7 +174,7 @@ async def test_cancelling_cuts_a_slow_upload(fake, vertex, monkeypatch, protecte
 async def test_a_redirect_is_not_followed(fake, stranger, vertex, permit, script):
     getattr(fake, script).append(Reply(status=307, headers={"Location": stranger.endpoint}))
     with pytest.raises(PreviewError, match="http_307"):
-        await vertex.restyle(permit, PROMPT)
+        await vertex.restyle(permit, PROMPT, at_once)
     assert stranger.connections == []
 
 
@@ -199,7 +202,7 @@ async def test_the_environment_moves_and_writes_nothing(
     for name, value in environment.items():
         monkeypatch.setenv(name, str(value))
     vertex = Vertex(fake.settings(timeout_seconds=5))
-    await vertex.restyle(permit, PROMPT)
+    await vertex.restyle(permit, PROMPT, at_once)
     await vertex.close()
     assert fake.pictures == [PORTRAIT]
     assert stranger.connections == []
@@ -210,29 +213,34 @@ async def test_an_untrusted_server_is_told_nothing(fake, stranger, permit, monke
     monkeypatch.setenv("SSL_CERT_FILE", str(fake.ca_file))
     vertex = Vertex(fake.settings(ca_file=stranger.ca_file))
     with pytest.raises(PreviewError, match="token_tls_untrusted") as raised:
-        await vertex.restyle(permit, PROMPT)
+        await vertex.restyle(permit, PROMPT, at_once)
     assert not raised.value.retryable
     assert [connection.path for connection in fake.connections] == [None]
 
 
-async def test_the_sdk_gets_one_request_to_one_host(fake, stranger, vertex):
-    token = await vertex._account.token(lambda: None)
-    transport = sdk._SendOnce(fake.endpoint, wire.tls_context(fake.ca_file), lambda: None)
-    path = "/v1/projects/test-salon/cacheConfig"
-    headers = {"authorization": f"Bearer {token}"}
-    async with httpx2.AsyncClient(transport=transport, headers=headers) as http:
-        with pytest.raises(PreviewError, match="request_stopped"):
-            await http.get(stranger.endpoint + path)
-        await http.get(fake.endpoint + path)
-        with pytest.raises(PreviewError, match="request_stopped"):
-            await http.get(fake.endpoint + path)
-    assert stranger.connections == []
+@pytest.mark.parametrize("flaw", ["another host", "a second request"])
+async def test_the_sdk_gets_one_request_to_one_host(
+    fake, stranger, vertex, permit, monkeypatch, flaw
+):
+    build = sdk.Sdk._requests
+
+    def flawed(*arguments):
+        (request,) = build(*arguments)
+        if flaw == "a second request":
+            return [request, request]
+        request.url = request.url.copy_with(port=stranger.port)
+        return [request]
+
+    monkeypatch.setattr(sdk.Sdk, "_requests", flawed)
+    with pytest.raises(PreviewError, match="request_stopped"):
+        await vertex.restyle(permit, PROMPT, at_once)
+    assert fake.uploads == stranger.connections == []
 
 
 async def test_nothing_private_is_logged_or_raised(fake, permit, caplog, capfd, recwarn):
     caplog.set_level(logging.DEBUG)
     vertex = Vertex(fake.settings())
-    await vertex.restyle(permit, PROMPT)
+    await vertex.restyle(permit, PROMPT, at_once)
     encoded = base64.urlsafe_b64encode(PORTRAIT)[3000:3040].decode()
     echo = f"{PROMPT} {encoded}"
     output = []
@@ -245,7 +253,7 @@ async def test_nothing_private_is_logged_or_raised(fake, permit, caplog, capfd, 
     ]:
         fake.replies.append(reply)
         with pytest.raises(PreviewError) as raised:
-            await vertex.restyle(permit, PROMPT)
+            await vertex.restyle(permit, PROMPT, at_once)
         output += traceback.format_exception(raised.value)
         frames = [frame.f_code.co_name for frame, _ in traceback.walk_tb(raised.tb)]
         assert frames[1:] == ["restyle", "_attempt"]
@@ -260,7 +268,7 @@ async def test_no_copy_of_the_portrait_outlives_the_request(fake, vertex, permit
     tracemalloc.start()
     try:
         hold = fake.hold("reply")
-        task = await held_at(hold, vertex.restyle(permit, PROMPT))
+        task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
         replies = {"error": Reply.error(429), "dropped": Reply.dropped()}
         fake.replies.append(replies.get(ending, Reply.picture(b"small")))
         if ending == "cancelled":

@@ -127,13 +127,14 @@ def test_each_bad_reply_has_its_answer_and_none_sends_again(mirror, vertex, port
     Image.new("1", (9000, 9000)).save(enormous, "PNG")
     replies = [
         ("bob", Reply(b" " * 12_000_001), "bad_reply"),
-        ("lob", Reply(Reply.picture(portrait).body, cut_after=5000), "bad_reply"),
+        ("lob", Reply(Reply.picture(portrait).body, cut_after=5000), "interrupted"),
         ("afro", Reply.picture(b"not a picture"), "bad_reply"),
         ("shag", Reply.picture(noise_portrait()[:9000]), "bad_reply"),
         ("locs", Reply.picture(enormous.getvalue()), "bad_reply"),
         ("pixie", Reply.refusal(), "refused"),
         ("mullet", Reply.parts({"text": "No."}), "no_picture"),
-        ("cornrows", Reply.dropped(), "offline"),
+        ("cornrows", Reply.dropped(), "interrupted"),
+        ("pompadour", Reply.error(400, status_name="FAILED_PRECONDITION"), "not_allowed"),
         ("high-top", Reply.error(404), "retired_model"),
         ("buzz-cut", Reply.error(403), "bad_credentials"),
     ]
@@ -156,8 +157,7 @@ def test_ending_mid_flight_cuts_the_line_and_keeps_nothing(mirror, vertex, portr
     vertex.wait_until_all_closed()
     assert vertex.pictures == ([portrait] if stage == "reply" else [])
     assert result(mirror, preview_id).status_code == 404
-    # The cancelled request takes a moment to unwind. With no collector, a leak would stay for good.
-    eventually(lambda: "picture" not in mirror.held_pictures())
+    assert "picture" not in mirror.held_pictures()
 
 
 def test_the_server_never_gets_the_whole_of_a_throttled_upload(mirror, vertex, portrait):

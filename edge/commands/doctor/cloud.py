@@ -1,14 +1,9 @@
 """Vertex AI: the key, the location, Google's cache and, on request, one real preview."""
 
-import io
 import time
 
-from PIL import Image, ImageDraw
-
 from edge.commands.doctor.findings import Finding
-from edge.consent.consent import Consent
 from edge.errors import UserError
-from edge.haircuts.cuts import CUTS, prompt_for
 from edge.vertex.client import Vertex
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.settings import VertexSettings
@@ -18,6 +13,9 @@ _CURES = {
     Failure.OFFLINE: "Check the network, DNS and the clock, and allow HTTPS to googleapis.com.",
     Failure.BAD_CREDENTIALS: "Check the clock, and the project's account, role, billing and API.",
     Failure.RETIRED_MODEL: "Check vertex.model and vertex.location.",
+    Failure.NOT_ALLOWED: "Check vertex.model, and the project's policies, billing and API.",
+    Failure.TIMED_OUT: "Check the upload speed, or raise vertex.timeout_seconds.",
+    Failure.INTERRUPTED: "Check the network, and try again later.",
     Failure.QUOTA: "Wait, or raise the project's quota.",
 }
 
@@ -63,32 +61,15 @@ async def _account(vertex: Vertex, settings: VertexSettings) -> list[Finding]:
 
 
 async def _preview(vertex: Vertex) -> Finding:
-    consent, started = Consent(), time.monotonic()
-    offer = consent.show(consent.await_portrait(), drawn_portrait(), started)
+    started = time.monotonic()
     try:
-        await vertex.restyle(consent.agree(offer.id, started), prompt_for(CUTS["bob"]))
+        await vertex.restyle_drawing()
     except PreviewError as error:
         if error.failure in (Failure.REFUSED, Failure.NO_PICTURE):
             detail = f"The model answered, but made nothing of the drawing: {error.code}."
             return Finding("test preview", "warning", detail, "Try a preview of yourself.")
         return _failure("test preview", error)
     return Finding("test preview", "ok", f"A picture came in {time.monotonic() - started:.0f} s.")
-
-
-def drawn_portrait() -> bytes:
-    """Nobody: a few shapes in the 3:4 of a real portrait."""
-    picture = Image.new("RGB", (768, 1024), "#d8d8d8")
-    draw = ImageDraw.Draw(picture)
-    draw.rounded_rectangle((190, 160, 578, 860), 190, fill="#4a2f1d")
-    draw.ellipse((110, 760, 658, 1300), fill="#3d5a73")
-    draw.rounded_rectangle((330, 600, 438, 810), 40, fill="#cf9f7c")
-    draw.ellipse((244, 260, 524, 660), fill="#e0b08c")
-    for eye in (326, 442):
-        draw.ellipse((eye - 18, 420, eye + 18, 444), fill="#2b2b2b")
-    draw.arc((334, 510, 434, 590), 25, 155, fill="#8c4a42", width=8)
-    jpeg = io.BytesIO()
-    picture.save(jpeg, "JPEG", quality=90)
-    return jpeg.getvalue()
 
 
 def _failure(check: str, error: PreviewError) -> Finding:
