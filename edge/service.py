@@ -22,7 +22,6 @@ from edge.consultation.haircuts import PreviewService
 from edge.errors import UserError
 from edge.haircuts.daily_cap import DailyCap
 from edge.haircuts.gate import Rehearsal, Restyler
-from edge.host.places import runtime_folder
 from edge.imaging.vision.models import ensure_models
 from edge.shades.catalogue import Catalogue
 from edge.shades.sheet import catalogue_at
@@ -37,8 +36,6 @@ from edge.worker.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
-PRUNE_SECONDS = 3600
-
 
 @dataclass(frozen=True)
 class Running:
@@ -49,10 +46,17 @@ class Running:
 
 
 async def serve(
-    settings: Settings, secrets_folder: Path, worker: WorkerProcess, *, demo: bool
+    settings: Settings,
+    secrets_folder: Path,
+    worker: WorkerProcess,
+    *,
+    state_folder: Path,
+    demo: bool,
 ) -> None:
     """From a terminal, until cancelled."""
-    async with running(settings, secrets_folder, worker, demo=demo) as service:
+    async with running(
+        settings, secrets_folder, worker, state_folder=state_folder, demo=demo
+    ) as service:
         lines = [f"Mirror ready: {service.url}"]
         if service.remote:
             asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, service.remote.show_code)
@@ -69,6 +73,7 @@ async def running(
     secrets_folder: Path,
     worker: WorkerProcess | None = None,
     *,
+    state_folder: Path | None = None,
     demo: bool = False,
     guard: Callable[[], None] = lambda: None,
 ) -> AsyncIterator[Running]:
@@ -84,10 +89,12 @@ async def running(
 
         keep_running(mirror.run())
         await asyncio.sleep(0.001)  # The worker gets its setup, and loads while the rest is built.
-        previews = _previews(settings)
-        if previews and previews.receipts:
-            stack.callback(previews.receipts.close)
-            keep_running(_prune(previews.receipts))
+        book = None
+        if settings.receipts.folder is not None:
+            book = ReceiptBook(settings.receipts.folder, settings.receipts.keep_days)
+            stack.callback(book.close)
+            keep_running(book.keep_pruned())
+        previews = _previews(settings, state_folder or secrets_folder, book)
         station = Station(settings, _catalogue(settings), mirror, previews)
         station.before_session = guard
         stack.callback(station.end_session)
@@ -116,7 +123,9 @@ def _catalogue(settings: Settings) -> Catalogue:
         return Catalogue()
 
 
-def _previews(settings: Settings) -> PreviewService | None:
+def _previews(
+    settings: Settings, state_folder: Path, book: ReceiptBook | None
+) -> PreviewService | None:
     restyler: Restyler
     if settings.preview_mode == "off":
         return None
@@ -125,19 +134,11 @@ def _previews(settings: Settings) -> PreviewService | None:
 
         restyler, count_file = (
             Vertex(settings.vertex),
-            runtime_folder() / f"today-{settings.vertex.project}",
+            state_folder / f"previews-today-{settings.vertex.project}",
         )
     else:
         restyler, count_file = Rehearsal(), None
-    receipts = settings.receipts
-    book = ReceiptBook(receipts.folder, receipts.keep_days) if receipts.folder else None
     return PreviewService(restyler, DailyCap(settings.previews.daily_cap, count_file), book)
-
-
-async def _prune(book: ReceiptBook) -> None:
-    while True:
-        book.prune()
-        await asyncio.sleep(PRUNE_SECONDS)
 
 
 def _pin(folder: Path, *, needed: bool) -> tuple[PinLock, str | None]:

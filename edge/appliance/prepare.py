@@ -75,7 +75,7 @@ def _settings(file: Path, options: argparse.Namespace) -> Settings:
                     f"{name}.{key} differs from {INSTALLED_SETTINGS}, which the installer never "
                     "edits. Change it there, or leave the option out."
                 )
-    if options.vertex_key and not settings.vertex:
+    if options.vertex_key and settings.vertex is None:
         raise UserError(f"--vertex-key needs a [vertex] table in {INSTALLED_SETTINGS}.")
     if options.certificate and not settings.stylist.listen:
         raise UserError("--certificate needs the remote: --remote, or stylist.listen.")
@@ -136,7 +136,7 @@ def _try_secrets(settings_file: Path, settings: Settings) -> None:
         PinLock((folder / PIN_FILE).read_text().strip())
     if settings.stylist.listen:
         server_context(folder / CERTIFICATE_FILE)
-    if settings.vertex and settings.preview_mode == "vertex":
+    if settings.vertex is not None and settings.preview_mode == "vertex":
         from edge.vertex.client import Vertex
 
         Vertex(settings.vertex)
@@ -144,7 +144,7 @@ def _try_secrets(settings_file: Path, settings: Settings) -> None:
 
 def _button_rule(settings: Settings) -> str:
     link = re.fullmatch(r"/dev/(input/by-(id|path)/[\w#+.:=@-]+)", str(settings.button.device))
-    if not link:
+    if link is None:
         raise UserError("button.device must be a path under /dev/input/by-id or by-path.")
     return (
         "# The service may open this input device and no other. The kiosk ignores it.\n"

@@ -24,6 +24,7 @@ def grants(settings: Settings) -> set[str]:
         raise UserError(f"On an installed mirror, receipts.folder must be {RECEIPTS_FOLDER}.")
     needs = {
         "network.conf": settings.preview_mode == "vertex" or settings.stylist.listen,
+        "preview-count.conf": settings.preview_mode == "vertex",
         "receipts.conf": settings.receipts.folder,
         "gpio-button.conf": settings.button.kind == "gpio",
         "usb-button.conf": settings.button.kind == "usb",
@@ -47,7 +48,7 @@ def with_secrets_from(folder: Path, settings: Settings, settings_file: Path) -> 
         if not copy.exists() or copy.read_bytes().strip() in (ABSENT, b""):
             raise UserError(
                 f"{INSTALLED_SETTINGS.with_name(name)} is missing or empty.\n"
-                f"Run '{INSTALL_AGAIN}{option and f' {option} FILE'}'."
+                f"Run '{INSTALL_AGAIN}{f' {option} FILE' if option else ''}'."
             )
         return copy
 
@@ -59,7 +60,7 @@ def with_secrets_from(folder: Path, settings: Settings, settings_file: Path) -> 
     vertex, stylist = settings.vertex, settings.stylist
     if settings.needs_pin:
         handed_in(PIN_FILE)
-    if vertex and settings.preview_mode == "vertex":
+    if vertex is not None and settings.preview_mode == "vertex":
         require_place("vertex.credentials", vertex.credentials, VERTEX_KEY_FILE)
         key = handed_in(VERTEX_KEY_FILE, "--vertex-key")
         vertex = vertex.model_copy(update={"credentials": key})

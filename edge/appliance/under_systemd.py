@@ -12,7 +12,7 @@ from edge.config import Settings
 from edge.errors import RefusalError, UserError, explain, first_cause
 from edge.host.kiosk import KioskScreen
 from edge.host.logs import start_logging
-from edge.host.places import runtime_folder, secrets_folder
+from edge.host.places import runtime_folder, secrets_folder, state_folder
 from edge.host.swap import require_no_swap
 from edge.service import Running, running
 from edge.worker.process import WorkerProcess
@@ -60,7 +60,13 @@ class Appliance:
         self._screen.turn(settings.mirror.screen_rotation)
         require_grants(settings)
         settings = with_secrets_from(self._secrets, settings, self._settings_file)
-        async with running(settings, self._secrets, worker, guard=require_no_swap) as service:
+        async with running(
+            settings,
+            self._secrets,
+            worker,
+            state_folder=state_folder(self._settings_file),
+            guard=require_no_swap,
+        ) as service:
             require_no_swap()  # Last, so that this fault tells the installer that the rest works.
             self._service = service
             self._screen.show_mirror(service.url)

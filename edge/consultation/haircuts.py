@@ -1,13 +1,13 @@
 """One chair session's haircut previews: the portrait, the client's answer and the results."""
 
-import secrets
+import asyncio
 import time
 from dataclasses import dataclass
 from typing import Any, Literal, final
 
 from edge.config import Settings
 from edge.consent.consent import Consent, Ending, Offer
-from edge.consent.receipts import Receipt, ReceiptBook
+from edge.consent.receipts import ReceiptBook
 from edge.errors import RefusalError
 from edge.haircuts.daily_cap import DailyCap
 from edge.haircuts.gate import Restyler, Studio
@@ -73,13 +73,15 @@ class Haircuts:
         permit.when_revoked(lambda _: self._mirror.forget_results())
         if book := self._service.receipts:
             notice = f"{NOTICE_VERSION}-{notice_kind(self._settings)}"
-            facts = {"consent": secrets.token_hex(6), "notice": notice, "language": language}
+            task = asyncio.ensure_future(book.record_agreement(by, notice, language))
 
-            def record(event: str, by: str) -> None:
-                book.record(Receipt.model_validate(facts | {"event": event, "by": by}))
+            def record_end(how: Ending) -> None:
+                if task.done():
+                    book.record_end(task.result(), _event(how), how)
+                else:
+                    task.add_done_callback(lambda _: record_end(how))
 
-            record("agreed", by)
-            permit.when_revoked(lambda how: record(_event(how), how))
+            permit.when_revoked(record_end)
         self._changes.notify()
 
     def portrait(self, offer_id: str) -> bytes:
@@ -124,5 +126,5 @@ class Haircuts:
         )
 
 
-def _event(ending: Ending) -> str:
+def _event(ending: Ending) -> Literal["withdrawn", "ended"]:
     return "withdrawn" if ending in ("page", "button") else "ended"

@@ -1,5 +1,6 @@
 """Takes requests for previews, and holds back those that the stylist must see first."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import datetime
 
@@ -40,7 +41,7 @@ class Desk:
                 return earlier
         if sum(preview.open for preview in self.previews) >= MOST_OPEN:
             raise RefusalError("too_many", f"{MOST_OPEN} previews are under way. Wait for one.")
-        self._tally.require_room()
+        self._require_room()
 
         if len(self.previews) >= GALLERY_SIZE:
             closed = [preview for preview in self.previews if not preview.open]
@@ -60,7 +61,7 @@ class Desk:
         if isinstance(decision, Reject):
             preview.status, preview.stamp = "rejected", Stamp("reject", by, at, decision.reason)
         else:
-            self._tally.require_room()
+            self._require_room()
             if isinstance(decision, Edit):
                 preview.wish = Wish(cut=decision.cut, words=decision.words)
             preview.stamp = Stamp(decision.decision, by, at)
@@ -86,5 +87,9 @@ class Desk:
 
     def _send(self, preview: Preview) -> None:
         self._open_gate().send(preview)
-        self._tally.add()
+        self._counting = asyncio.ensure_future(self._tally.add())
         self.used += 1
+
+    def _require_room(self) -> None:
+        if self._tally.count >= (cap := self._tally.cap):
+            raise RefusalError("daily_cap", f"The salon's cap of {cap} previews a day is reached.")

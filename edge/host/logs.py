@@ -13,10 +13,9 @@ class _ReasonCodes(logging.Formatter):
         text = (
             record.getMessage() if ours else f"library_message from={record.name}:{record.lineno}"
         )
-        error = record.exc_info and record.exc_info[1]
-        return (
-            f"{record.levelname.lower()}: {text}{f' reason={crash_code(error)}' if error else ''}"
-        )
+        error = record.exc_info[1] if record.exc_info else None
+        reason = "" if error is None else f" reason={crash_code(error)}"
+        return f"{record.levelname.lower()}: {text}{reason}"
 
 
 def start_logging(level: str) -> None:

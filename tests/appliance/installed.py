@@ -104,6 +104,7 @@ def agree(http):
     """Seats a client, who agrees to their portrait."""
     http.post("/api/session").raise_for_status()
     offer = eventually(lambda: (r := http.post("/api/portrait")).is_success and r.json())
+    http.get(offer["picture"]).raise_for_status()
     state = http.post("/api/consent", json={"offer": offer["offer"]}).json()
     assert state["consent"] == "agreed"
 

@@ -24,6 +24,8 @@ FIRST_INSTALL = (
     "--camera /mnt/client.jpg --remote 127.0.0.1:8461 --pin-file /mnt/pin"
 )
 FAULT_PANEL = (0x26, 0x21, 0x1D)
+COUNT_FOLDER = "/var/lib/salon-mirror/preview-count"
+COUNT = f"{COUNT_FOLDER}/previews-today-test-salon"
 WORDS = "with a fringe like a quetzal"
 DISK_SWAP = "Filename Type Size Used Priority\n/var/swap file 1024 0 -2\n"
 
@@ -75,13 +77,16 @@ def test_a_second_run_changes_nothing_and_edits_no_setting(box):
     assert configuration(box) == before
 
 
+def exposure(box):
+    report = box.run(f"systemd-analyze security {SERVICE}")
+    return float(re.search(r"exposure level .*: (\d+\.\d)", report)[1])
+
+
 def test_systemd_finds_the_units_sound_and_the_service_safe(box):
     assert box.run(f"systemd-analyze verify --man=no {SERVICE} {KIOSK}") == ""
     box.run("udevadm verify /etc/udev/rules.d/*salon-mirror*")
-    score = re.search(
-        r"exposure level .*: (\d+\.\d)", box.run(f"systemd-analyze security {SERVICE}")
-    )
-    assert float(score[1]) <= 2.0
+    assert exposure(box) <= 2.0
+    assert not box.path("/var/lib/salon-mirror").exists()
 
 
 def test_new_settings_switch_on_vertex(box, mirror, vertex):
@@ -98,6 +103,7 @@ def test_new_settings_switch_on_vertex(box, mirror, vertex):
     box.run(f"{INSTALL_AGAIN} --settings /run/settings.toml --vertex-key /run/key.json")
     mirror.wait_until_on_screen()
     assert not vertex.connections
+    assert exposure(box) <= 2.0
 
 
 def test_a_journey_is_drawn_by_the_kiosk_and_leaves_no_trace(box, mirror, vertex):
@@ -139,20 +145,20 @@ def test_a_journey_is_drawn_by_the_kiosk_and_leaves_no_trace(box, mirror, vertex
     }
     assert mirror.exposed(secrets) == set()
     box.systemctl("stop", SERVICE)
-    assert changed_outside_the_journal(before, box.disk()) == set()
+    count = {COUNT_FOLDER, COUNT}
+    assert changed_outside_the_journal(before, box.disk()) == count
 
     # Both checks catch a planted leak.
     box.write("/run/leak", f"{base64.b64encode(result[:4000]).decode()}\n{WORDS}\n{url}\n")
     box.run("systemd-cat cat /run/leak; cp /run/leak /var/tmp/leak; rm /var/tmp/leak")
     eventually(lambda: mirror.exposed(secrets) == {"picture", "prompt", "key"})
-    assert changed_outside_the_journal(before, box.disk()) == {"/var/tmp"}
+    assert changed_outside_the_journal(before, box.disk()) == count | {"/var/tmp"}
     box.systemctl("start", SERVICE)
     mirror.wait_until_on_screen()
 
 
-def test_the_count_outlasts_a_stop_and_the_kiosk_reads_only_its_start_page(box):
-    (count,) = box.path("/run/salon-mirror").glob("today-*")
-    assert count.read_text().split()[1] == "1"
+def test_the_count_is_on_the_disk_and_the_kiosk_reads_only_its_start_page(box):
+    assert re.fullmatch(r"[\d-]{10} 1\n", box.path(COUNT).read_text())
 
     def can_read(user, path):
         groups = "SupplementaryGroups=salon-mirror" if user == "salon-kiosk" else "Nice=0"
@@ -161,7 +167,7 @@ def test_the_count_outlasts_a_stop_and_the_kiosk_reads_only_its_start_page(box):
 
     assert can_read("salon-kiosk", "/run/salon-mirror/start.html")
     assert not can_read("nobody", "/run/salon-mirror/start.html")
-    assert not can_read("salon-kiosk", f"/run/salon-mirror/{count.name}")
+    assert not can_read("salon-kiosk", COUNT)
     for name in ("vertex.json", "staff-pin", "pairing-key", "remote.pem"):
         assert not can_read("salon-kiosk", f"/etc/salon-mirror/{name}")
         assert not can_read("salon-kiosk", f"/run/credentials/{SERVICE}/{name}")
@@ -271,7 +277,7 @@ def test_broken_settings_are_named_on_the_screen(box, mirror):
     assert height > width
 
 
-def test_receipts_are_the_one_thing_kept_and_only_once_granted(box, mirror):
+def test_receipts_are_kept_only_once_granted(box, mirror):
     with box.path(SETTINGS).open("a") as settings:
         settings.write('[receipts]\nfolder = "/var/lib/salon-mirror/receipts"\n')
     box.systemctl("restart", SERVICE)
@@ -346,7 +352,7 @@ def test_an_interrupted_switch_is_undone(box, mirror, signal):
 
 
 def test_uninstall_leaves_the_machine_as_it_was(box):
-    box.run("/opt/salon-mirror/current/scripts/uninstall; rm -r /srv/*")
+    box.run("/opt/salon-mirror/current/scripts/uninstall --yes; rm -r /srv/*")
     assert "salon" not in box.run("cat /etc/passwd /etc/group; systemctl list-units --no-legend")
     assert box.run("dpkg-query --show").splitlines() == box.fresh_packages
     records = ("/var/log/", "/var/cache/", "/var/lib/dpkg/", "/var/lib/apt/", "/var/lib/systemd/")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from edge.commands.doctor import chair, cloud, confinement, host, remote
+from edge.vertex.client import DRAWING
 from edge.web.access import certificate
 from tests.fakes.vertex import FakeVertex, Reply
 from tests.served import run_command
@@ -35,7 +36,7 @@ def test_the_test_preview_is_a_drawing_and_the_report_names_nobody(tmp_path):
     salon = 'salon = { name = "Chez Nous", contact = "nous@example.com" }\ncamera.source = "demo"\n'
     with FakeVertex() as fake:
         found = doctor(tmp_path, salon + fake.toml(), "--test-preview")
-    assert fake.pictures == [cloud.drawn_portrait()]
+    assert fake.pictures == [DRAWING.read_bytes()]
     for check in ("settings", "models", "light", "credentials", "cache", "test preview"):
         assert found[check]["status"] == "ok"
     for private in ("Chez Nous", "nous@", "test-salon", "127.0.0.1", "key=", *fake.tokens):
@@ -95,6 +96,20 @@ async def test_a_deleted_key_fails():
 def test_each_way_to_a_disk_is_found(tree, check, loosened):
     assert check({"unit": 7}, tree(CONFINED)).status == "ok"
     assert check({"unit": 7}, tree(loosened)).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("place", "status"),
+    [
+        ("salon-mirror/preview-count", "ok"),
+        ("salon-mirror/receipts", "ok"),
+        ("salon-mirror", "failed"),
+    ],
+)
+def test_only_the_granted_folders_may_be_written(tree, place, status):
+    mounts = f"{ROOT_MOUNT}31 30 179:2 /x /var/lib/{place} rw - ext4 /dev/mmcblk0p2 rw\n"
+    root = tree(CONFINED | {"proc/7/mountinfo": mounts, f"proc/7/root/var/lib/{place}/file": ""})
+    assert confinement.sandbox({"unit": 7}, root).status == status
 
 
 @pytest.mark.parametrize(

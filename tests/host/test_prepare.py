@@ -1,5 +1,6 @@
 """The installer's step that writes and checks settings. It touches only the staging folder."""
 
+import os
 import stat
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from edge.appliance.sandbox import ABSENT, require_grants, with_secrets_from
 from edge.config import Settings, load_settings
 from edge.errors import UserError
 from edge.host.kiosk import KioskScreen
-from edge.host.places import INSTALLED_SETTINGS
+from edge.host.places import INSTALLED_SETTINGS, state_folder
 from tests.fakes.vertex import FakeVertex
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
@@ -69,7 +70,7 @@ def test_a_terminal_is_asked(stage, monkeypatch, capsys):
     assert install(stage) == 0
     settings = load_settings(stage / "etc/salon-mirror/settings.toml")
     assert (settings.salon.name, settings.vertex.project) == ('Chez "Zoë" \\ 💇', "test-salon")
-    assert granted(stage) == {"gpio-button", "network"}
+    assert granted(stage) == {"gpio-button", "network", "preview-count"}
     assert capsys.readouterr().err == "The staff PIN must be 4 to 12 digits.\nThe two differ.\n"
 
 
@@ -105,6 +106,15 @@ def test_settings_beyond_the_sandbox_are_named(tmp_path):
         require_grants(Settings(button={"kind": "gpio"}), tmp_path)
     with pytest.raises(UserError, match="must be /var/lib/salon-mirror/receipts"):
         require_grants(Settings(receipts={"folder": "/home"}), tmp_path)
+
+
+def test_the_count_goes_where_the_unit_grants_or_else_beside_the_settings(tmp_path, monkeypatch):
+    grant = (SYSTEMD / "grants/preview-count.conf").read_text()
+    folder = Path("/var/lib", grant.partition("StateDirectory=")[2].split()[0])
+    monkeypatch.setenv("STATE_DIRECTORY", f"{folder}:/var/lib/salon-mirror/receipts")
+    assert state_folder(tmp_path / "settings.toml") == tmp_path
+    monkeypatch.setenv("SYSTEMD_EXEC_PID", str(os.getpid()))
+    assert state_folder(INSTALLED_SETTINGS) == folder
 
 
 def test_a_fault_stays_text_and_takes_the_key_away(tmp_path):

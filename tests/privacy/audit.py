@@ -82,8 +82,10 @@ class Audit:
         }
 
     def _files(self):
-        """Stricter than "nothing outside tmpfs": nothing but the day's count, which is on it."""
-        allowed = re.compile(r"/dev/null|/dev/shm/[^/]+/today-[\w.-]+")
+        """Nothing may be written, even to tmpfs, but the day's count."""
+        allowed = re.compile(
+            rf"/dev/null|{re.escape(str(self._folder))}/\.?previews-today-test-salon(\.new)?"
+        )
         return [
             call
             for _, call in self.calls(WRITES)

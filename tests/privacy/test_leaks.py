@@ -15,6 +15,7 @@ def test_the_whole_journey_leaks_nothing(tmp_path):
     assert len(audit.calls(re.compile(r"openat.*demo\.jpg"))) >= 2
     assert len(audit.calls(ADDRESSED)) == len(audit.vertex.connections)
     assert any("today-" in call for _, call in audit.calls(WRITES))
+    assert re.fullmatch(r"[\d-]{10} \d+\n", (tmp_path / "previews-today-test-salon").read_text())
     assert "debug: " in audit.mirror.output
 
 

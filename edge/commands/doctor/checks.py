@@ -9,7 +9,7 @@ import aiohttp
 
 from edge.commands.doctor import chair, confinement, host, remote
 from edge.commands.doctor.findings import Finding
-from edge.config import PreviewSettings, Settings, StylistSettings, load_settings
+from edge.config import PreviewSettings, ReceiptSettings, Settings, StylistSettings, load_settings
 from edge.errors import UserError, explain, first_cause
 from edge.host.kiosk import KioskScreen
 from edge.host.places import INSTALLED_SETTINGS, secrets_folder
@@ -41,7 +41,7 @@ async def run_checks(settings_file: Path | None, *, test_preview: bool) -> Async
     )
     for finding in _appliance(units):
         yield finding
-    if settings and (ready or (not installed and models.status == "ok")):
+    if settings is not None and (ready or (not installed and models.status == "ok")):
         for finding in await _chair(settings, installed=installed):
             yield finding
     else:
@@ -49,7 +49,7 @@ async def run_checks(settings_file: Path | None, *, test_preview: bool) -> Async
     for finding in host.temperature(), host.throttling():
         yield finding
     yield host.clock(host.clock_error_microseconds())
-    if settings:
+    if settings is not None:
         for finding in _staff(settings, secrets_folder(settings_file), serving=ready):
             yield finding
         for finding in await _cloud(settings, test_preview=test_preview):
@@ -113,6 +113,7 @@ async def _chair(settings: Settings, *, installed: bool) -> list[Finding]:
         alone = {
             "mirror": settings.mirror.model_copy(update={"port": 0}),
             "previews": PreviewSettings(mode="off"),
+            "receipts": ReceiptSettings(),
             "stylist": StylistSettings(),
         }
         async with running(settings.model_copy(update=alone), secrets_folder(None)) as service:
@@ -136,7 +137,7 @@ def _staff(settings: Settings, folder: Path, *, serving: bool) -> Iterator[Findi
 
 
 async def _cloud(settings: Settings, *, test_preview: bool) -> list[Finding]:
-    if settings.vertex and settings.preview_mode == "vertex":
+    if settings.vertex is not None and settings.preview_mode == "vertex":
         from edge.commands.doctor import cloud  # Google's SDK is slow to load.
 
         return await cloud.examine(settings.vertex, test_preview=test_preview)

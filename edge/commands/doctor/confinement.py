@@ -7,6 +7,7 @@ from pathlib import Path
 
 from edge.appliance.sandbox import INSTALL_AGAIN, RECEIPTS_FOLDER
 from edge.commands.doctor.findings import Finding
+from edge.host.places import INSTALLED_STATE
 from edge.host.swap import CURE, ROOT, cgroup_of, swap_open_to
 
 Processes = Mapping[str, int]
@@ -42,7 +43,8 @@ def sandbox(processes: Processes, root: Path = ROOT) -> Finding:
         if places := _writable_disks(root / f"proc/{pid}"):
             detail = f"{unit} can write to a disk at {', '.join(places)}."
             return Finding("sandbox", "failed", detail, _RESTORE)
-    return Finding("sandbox", "ok", "Unprivileged, with no writable disk but for any receipts.")
+    detail = "Unprivileged, with no writable disk but for any receipts and count of previews."
+    return Finding("sandbox", "ok", detail)
 
 
 def _writable_disks(process: Path) -> list[str]:
@@ -61,4 +63,4 @@ def _writable_disks(process: Path) -> list[str]:
         on_disk = path.exists() and path.stat().st_dev not in in_memory
         return on_disk and not os.statvfs(path).f_flag & os.ST_RDONLY
 
-    return sorted(filter(is_writable_disk, places - {str(RECEIPTS_FOLDER)}))
+    return sorted(filter(is_writable_disk, places - {str(RECEIPTS_FOLDER), str(INSTALLED_STATE)}))
