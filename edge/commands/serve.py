@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from edge.errors import UserError, crash_code, first_cause
 from edge.host.isolation import forbid_core_dumps
 from edge.host.logs import start_logging
-from edge.host.places import INSTALLED_SETTINGS, secrets_folder
+from edge.host.memory import overwrite_freed_memory
+from edge.host.places import INSTALLED_SETTINGS, mark_in_use, secrets_folder, state_folder
 from edge.host.units import started_by_systemd
 from edge.worker.process import WorkerProcess
 
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 def run(options: argparse.Namespace) -> int:
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)  # It asks for a pairing code, and must not kill.
+    overwrite_freed_memory()
     worker = WorkerProcess()  # First, so that both processes load their libraries at once.
     status = 0
     try:
@@ -48,7 +50,10 @@ def _service(options: argparse.Namespace, worker: WorkerProcess) -> Coroutine[No
 
     settings = _settings(options)
     start_logging(settings.mirror.log_level)
-    return serve(settings, secrets_folder(options.config), worker, demo=options.try_out)
+    secrets, state = secrets_folder(options.config), state_folder(options.config)
+    if settings.stylist.listen is not None:
+        mark_in_use(secrets)
+    return serve(settings, secrets, worker, state_folder=state, demo=options.try_out)
 
 
 def _settings(options: argparse.Namespace) -> "Settings":
@@ -61,7 +66,7 @@ def _settings(options: argparse.Namespace) -> "Settings":
         "stylist.listen": options.stylist,
     }
     settings = load_settings(options.config, overrides)
-    if options.try_out and not (settings.previews.mode or settings.vertex):
+    if options.try_out and settings.previews.mode is None and settings.vertex is None:
         return load_settings(options.config, overrides | {"previews.mode": "rehearsal"})
     return settings
 

@@ -149,6 +149,7 @@ class Supervisor:
                 # Frames still in the socket when a session ends must not reach the next client.
                 while (report := await worker.receive()) and self._worker is worker:
                     self._take(report)
+                    del report  # Or its picture would stay until the next report, however late.
         except (EOFError, TimeoutError) as error:
             if self._worker is worker:  # Otherwise its session ended, and we killed it.
                 log.warning("worker_silent" if isinstance(error, TimeoutError) else "worker_died")

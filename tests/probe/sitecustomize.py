@@ -109,6 +109,13 @@ def plant(leak):
     Consent.show = show
 
 
+def weaken_overwriting(flaw):
+    from edge.host import memory
+
+    step = {"no overwriting": "overwrite_freed_memory", "caches on": "_send_small_blocks_to_free"}
+    setattr(memory, step[flaw], lambda: None)
+
+
 def attach():
     from edge.host import isolation
 
@@ -126,6 +133,8 @@ def attach():
     signal.signal(signal.SIGUSR2, report_held_pictures)
     if leak := os.environ.get("PROBE_LEAK"):
         plant(leak)
+    if flaw := os.environ.get("PROBE_ALLOCATOR"):
+        weaken_overwriting(flaw)
     if os.environ.get("PROBE_NO_COLLECTOR"):
         gc.disable()
 
