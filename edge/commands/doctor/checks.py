@@ -25,7 +25,7 @@ _MCL_CURRENT_FUTURE_ONFAULT = 0b111
 
 async def run_checks(settings_file: Path | None, *, test_preview: bool) -> AsyncIterator[Finding]:
     installed = settings_file == INSTALLED_SETTINGS
-    if installed and os.geteuid():
+    if installed and os.geteuid() != 0:
         raise UserError("On an installed mirror, run this with sudo.")
     settings = None
     try:
