@@ -2,6 +2,10 @@
 
 import traceback
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class UserError(Exception):
@@ -11,9 +15,19 @@ class UserError(Exception):
 class RefusalError(UserError):
     """A request that cannot be met just now. The page has its own words for each code."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, **figures: int) -> None:
+        """`figures` go into the reply, for the page's words to use."""
         super().__init__(message)
-        self.code = code
+        self.code, self.figures = code, figures
+
+
+class InvalidInputError(UserError):
+    """Names the first field that is wrong. Pydantic's own text would quote its value."""
+
+    def __init__(self, error: "ValidationError") -> None:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))[:80] or "body"
+        super().__init__(f"{place}: {problem['msg'].removeprefix('Value error, ')}")
 
 
 def first_cause(error: BaseException) -> BaseException:

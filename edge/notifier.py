@@ -1,6 +1,8 @@
 """Wakes whoever waits, and remembers nothing: the newest state always wins."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 
 
 class Notifier:
@@ -11,5 +13,14 @@ class Notifier:
         self._event.set()
         self._event.clear()
 
-    async def wait(self) -> None:
-        await self._event.wait()
+    async def wait(self, seconds: float | None = None) -> None:
+        """Until the next notification, or for so long at most."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._event.wait()
+
+    async def until(self, condition: Callable[[], object], seconds: float | None = None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    await self._event.wait()

@@ -65,6 +65,7 @@ set_up_for_tests() {
   set_up --group test
   need 'command -v chromium' chromium \
     'command -v strace' strace \
+    'command -v zbarimg' zbar-tools \
     'find /usr/lib -name libfaketimeMT.so.1 | grep .' libfaketime \
     'command -v git' git \
     'command -v npm' npm \

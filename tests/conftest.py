@@ -64,7 +64,7 @@ def tree(tmp_path):
 
 @pytest.fixture
 def salon():
-    from tests.consultation.scripted import ScriptedStation
+    from tests.consultation.scripted import ScriptedChair
 
-    with ScriptedStation(previews={"allowance": 2, "daily_cap": 20}) as salon:
+    with ScriptedChair(allowance=2, daily_cap=20) as salon:
         yield salon

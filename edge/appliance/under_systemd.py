@@ -21,8 +21,6 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 RETRY_SECONDS = 10
-# Longer than a page's reload, and shorter than the kiosk's RestartSec.
-PAGE_GONE_SECONDS = 2
 
 
 class Appliance:
@@ -73,18 +71,16 @@ class Appliance:
             await self._watch(service)
 
     async def _watch(self, service: Running) -> None:
-        station, page_seen_at = service.station, None
+        page_open = False
         while True:
             require_no_swap()
-            if station.mirror_pages:
-                page_seen_at = time.monotonic()
-            elif page_seen_at and time.monotonic() - page_seen_at > PAGE_GONE_SECONDS:
-                page_seen_at = None
+            was_open, page_open = page_open, service.commands.state().page_open
+            if was_open and not page_open:
                 log.warning("page_gone")
-                station.end_session()  # The client can neither see nor withdraw what they gave.
-            if self._report("ready: on screen" if page_seen_at else "ready: not on screen"):
-                self._screen.miss_page(not page_seen_at)
-            if station.mirror.healthy:
+                service.commands.end_session()  # Nothing shows that the camera is on.
+            if self._report("ready: on screen" if page_open else "ready: not on screen"):
+                self._screen.miss_page(not page_open)
+            if service.worker.healthy:
                 self._notify("WATCHDOG=1")
             await asyncio.sleep(TICK_SECONDS)
 
@@ -103,8 +99,8 @@ class Appliance:
         return news
 
     def _show_pairing_code(self) -> None:
-        if self._service and self._service.remote:
-            self._service.remote.show_code()
+        if self._service is not None and self._service.pairing is not None:
+            self._service.pairing.show()
 
     def _files(self) -> dict[Path, int]:
         """An editor's hidden files come and go, and are no reason to restart."""

@@ -1,53 +1,48 @@
-"""What the client's button means at each moment."""
+"""What the client's button asks for at each moment."""
 
+import asyncio
 from contextlib import suppress
 
-from edge.consent.consent import StaleOfferError
-from edge.consultation.chair import Station
+from edge.consultation.commands import Commands
 from edge.errors import RefusalError
 
 
-class StationButton:
-    def __init__(self, station: Station) -> None:
-        self._station = station
-        self._consent = station.chair.consent
+class ButtonActions:
+    """The state carries any refusal to the screen."""
+
+    def __init__(self, commands: Commands, tasks: asyncio.TaskGroup) -> None:
+        self._commands, self._tasks = commands, tasks
 
     def press(self) -> None:
-        screen = self._station.screen
-        if self._station.chair.session is None:
-            with suppress(RefusalError):  # The state carries it to the screen.
-                self._station.start_session()
-        elif (
-            self._consent.permit or self._consent.offer or screen.invited or screen.topic == "cuts"
-        ):
-            self._station.withdraw("button")
+        state = self._commands.state()
+        if not state.session:
+            with suppress(RefusalError):
+                self._commands.start_session()
+        else:
+            self._commands.withdraw("button")
 
     def open_offer(self) -> str | None:
-        # Until a page has the portrait, or with the kiosk down, no notice is showing.
-        offer, station = self._consent.offer, self._station
-        showing = offer and station.mirror_pages and station.haircuts.fetched_offer == offer.id
-        return offer.id if offer and showing else None
+        return self._commands.answerable_offer()
 
     def agree(self, offer: str) -> None:
-        with suppress(StaleOfferError):
-            self._station.agree(offer, "button")
+        """The receipt may take a moment, in which a press must still be heard."""
+        self._tasks.create_task(self._agree(offer))
 
     def tap(self, offer: str) -> None:
-        self._station.withdraw("button")
+        self._commands.withdraw("button")
 
     def holding(self, active: bool) -> None:
-        self._note("holding", active)
+        self._commands.report_button(holding=active)
 
     def button_ready(self, ready: bool) -> None:
-        self._note("ready", ready)
+        self._commands.report_button(ready=ready)
 
     def consent_live(self) -> bool:
-        return self._consent.permit is not None
+        return self._commands.state().consent == "agreed"
 
     async def changed(self) -> None:
-        await self._station.changes.wait()
+        await self._commands.changes.wait()
 
-    def _note(self, name: str, value: bool) -> None:
-        if self._station.button[name] != value:
-            self._station.button[name] = value
-            self._station.changes.notify()
+    async def _agree(self, offer: str) -> None:
+        with suppress(RefusalError):
+            await self._commands.agree(offer, "button")

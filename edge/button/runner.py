@@ -22,8 +22,8 @@ FIRST_RETRY_SECONDS = 0.25
 LONGEST_RETRY_SECONDS = 5.0
 
 
-class ChairControls(Protocol):
-    """The chair as the button sees it. An exception from any of these ends `run_controls`."""
+class Actions(Protocol):
+    """The chair as the button sees it. An exception from any of these ends `run_button`."""
 
     def press(self) -> None:
         """The button has just gone down, with no notice showing."""
@@ -49,7 +49,7 @@ class ChairControls(Protocol):
         """Return at the next change of state."""
 
 
-async def run_controls(settings: ButtonSettings, chair: ChairControls) -> None:
+async def run_button(settings: ButtonSettings, chair: Actions) -> None:
     """Run until cancelled."""
     wake = asyncio.Event()
     async with asyncio.TaskGroup() as tasks:
@@ -60,14 +60,14 @@ async def run_controls(settings: ButtonSettings, chair: ChairControls) -> None:
             wake.set()
 
 
-async def _keep_open(settings: ButtonSettings, chair: ChairControls, wake: asyncio.Event) -> None:
+async def _keep_open(settings: ButtonSettings, chair: Actions, wake: asyncio.Event) -> None:
     delay = FIRST_RETRY_SECONDS
     logged: set[str] = set()
     while True:
         tried_at = time.monotonic()
         try:
             with closing(_open(settings)) as button:
-                await _attend(button, settings.hold_seconds, chair, wake)
+                await _follow(button, settings.hold_seconds, chair, wake)
         except ButtonError as error:
             # A device that opens and fails straight away is still the same fault.
             if time.monotonic() - tried_at > LONGEST_RETRY_SECONDS:
@@ -90,9 +90,7 @@ def _open(settings: ButtonSettings) -> Button:
     return UsbButton(settings.device, settings.key)
 
 
-async def _attend(
-    button: Button, hold_seconds: float, chair: ChairControls, wake: asyncio.Event
-) -> None:
+async def _follow(button: Button, hold_seconds: float, chair: Actions, wake: asyncio.Event) -> None:
     # A recogniser lasts as long as its device, so no hold outlives a fault.
     recogniser = Recogniser(hold_seconds, down=button.down)
     holding = False
@@ -124,7 +122,7 @@ async def _attend(
         chair.button_ready(False)
 
 
-def _deliver(gesture: Gesture, chair: ChairControls) -> None:
+def _deliver(gesture: Gesture, chair: Actions) -> None:
     match gesture:
         case Press():
             chair.press()

@@ -1,1 +1,1 @@
-"""The chair session and consent: pure state machines, with the clock passed in."""
+"""The chair session, presence and consent, as pure state machines; and their receipts."""

@@ -1,45 +1,65 @@
-"""The chair session: one client, from sitting down to getting up."""
+"""The chair session: one client, from sitting down to getting up, and all that they agree to."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Literal
 
-from edge.consent.consent import Consent
+from edge.consent.consent import Consent, Stage
+from edge.consent.limits import AWAY_SECONDS, PAGE_GONE_SECONDS, SessionLimits
+from edge.consent.permit import Ending, Pause
+from edge.consent.presence import Presence
+from edge.consent.purposes import Purpose
 
 Reason = Literal["ended", "empty_chair", "time_up"]
 
 
-@dataclass
-class Session:
-    started_at: float
-    last_seen: float
+class ChairSession:
+    def __init__(
+        self, limits: SessionLimits, now: float, on_consent_end: Callable[[Stage, Ending], None]
+    ) -> None:
+        self._limits, self._started_at, self._on_consent_end = limits, now, on_consent_end
+        self.presence = Presence(now)
+        self._consents: dict[Purpose, Consent] = {}
+        self._page_closed_at: float | None = None
 
+    def consent(self, purpose: Purpose) -> Consent:
+        if purpose not in self._consents:
+            self._consents[purpose] = Consent(purpose, self.pause, self._on_consent_end)
+        return self._consents[purpose]
 
-class Chair:
-    def __init__(self, empty_seconds: float, longest_seconds: float) -> None:
-        self._empty_seconds, self._longest_seconds = empty_seconds, longest_seconds
-        self.session: Session | None = None
-        self.consent = Consent()
+    def pause(self) -> Pause | None:
+        if not self.presence.seated:
+            return "chair_empty"
+        return None if self._page_closed_at is None else "page_closed"
 
-    def start(self, now: float) -> None:
-        """Starting twice changes nothing, so a double tap is harmless."""
-        self.session = self.session or Session(started_at=now, last_seen=now)
+    def page_opened(self) -> None:
+        self._page_closed_at = None
 
-    def end(self) -> None:
-        self.session = None
-        self.consent.withdraw("session")
+    def last_page_closed(self, now: float) -> None:
+        """The client can neither see nor withdraw what they gave."""
+        if any(consent.stage != "none" for consent in self._consents.values()):
+            self._page_closed_at = now
 
-    def observe(self, now: float, occupied: bool | None) -> Reason | None:
-        """`occupied` is None without a camera. Returns the reason, if the session must end."""
-        self.consent.expire(now)
-        if self.session is None:
-            return None
-        if now - self.session.started_at >= self._longest_seconds:
+    def observe(
+        self, now: float, sitter: str | None, *, camera_live: bool
+    ) -> Reason | Literal["new_client"] | None:
+        """Ends each consent that is due to end. Returns the reason, if the session must end."""
+        if self.presence.unseen_for(now) >= AWAY_SECONDS and not self.presence.seated:
+            for consent in self._consents.values():
+                if consent.offer is not None:
+                    consent.end("empty_chair" if camera_live else "no_camera", now)
+        self.presence.observe(now, sitter, camera_live=camera_live)
+        if self.presence.replaced:
+            self.end("new_client", now)
+            return "new_client"
+        if self._page_closed_at is not None and now - self._page_closed_at >= PAGE_GONE_SECONDS:
+            self._page_closed_at = None
+            self.end("page_closed", now)
+        for consent in self._consents.values():
+            consent.expire(now)
+        if now - self._started_at >= self._limits.longest_seconds:
             return "time_up"
-        if occupied:
-            self.session.last_seen = now
-        elif now - self.session.last_seen >= self._empty_seconds:
-            if occupied is False:
-                return "empty_chair"
-            # The mirror keeps trying its camera, but whoever sits there now may be someone else.
-            self.consent.withdraw("session")
-        return None
+        return "empty_chair" if self.presence.empty_for(now) >= self._limits.empty_seconds else None
+
+    def end(self, ending: Ending, now: float) -> None:
+        for consent in self._consents.values():
+            consent.end(ending, now)

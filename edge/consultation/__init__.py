@@ -1,1 +1,1 @@
-"""One chair with its mirror: what the page, the remote and the button all act on."""
+"""One chair: its typed state, and the commands that page, remote and button all call."""

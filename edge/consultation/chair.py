@@ -1,167 +1,187 @@
-"""The chair, its mirror and the present client's consultation, kept in step."""
+"""The chair over time: one consultation after another, kept in step with the camera."""
 
-import asyncio
-import time
-from collections.abc import Callable
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from edge.config import Settings
-from edge.consent.consent import Ending
-from edge.consent.session import Chair, Reason
-from edge.consultation.colour import ColourBar
-from edge.consultation.haircuts import Haircuts, PreviewService
+from edge.consent.limits import PAGE_GONE_SECONDS
+from edge.consent.session import Reason
+from edge.consultation.consultation import Consultation, Salon
+from edge.consultation.state import (
+    ApprovalState,
+    ButtonState,
+    ComparisonState,
+    HairState,
+    PreviewState,
+    ScreenState,
+    State,
+)
 from edge.errors import RefusalError
 from edge.languages import Language
 from edge.notifier import Notifier
-from edge.shades.catalogue import Catalogue
 from edge.worker.supervisor import Supervisor
 
 TICK_SECONDS = 0.25
-
-Retake = Literal["no_face", "too_far", "someone_close", "no_camera"]
-
-
-class Screen(BaseModel):
-    """What the mirror shows. It is kept here so that the remote can turn the page."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
-
-    language: Language = "en"
-    topic: Literal["colour", "cuts", "card"] = "colour"
-    invited: bool = False
-    """The page is to count down and take a portrait."""
-    retake: Retake | None = None
-    details: bool = False
-    """The notice's second layer is open."""
-    shown: list[Annotated[str, Field(max_length=32)]] = Field([], max_length=3)
-    """The results beside the portrait."""
+GOODBYE_SECONDS = 20.0
 
 
-class Station:
+@dataclass(frozen=True)
+class _Goodbye:
+    reason: Reason
+    language: Language
+    at: float
+
+
+class Chair:
     def __init__(
         self,
-        settings: Settings,
-        catalogue: Catalogue,
-        mirror: Supervisor,
-        previews: PreviewService | None,
+        salon: Salon,
+        worker: Supervisor,
+        changes: Notifier,
+        clock: Callable[[], float],
+        before_client: Sequence[Callable[[], None]] = (),
     ) -> None:
-        self.settings, self.catalogue, self.mirror = settings, catalogue, mirror
-        self.previews = previews
-        limits = settings.mirror
-        self.chair = Chair(limits.empty_chair_seconds, limits.longest_session_minutes * 60)
-        self.changes = Notifier()
-        self.mirror_pages = 0
-        self.before_session: Callable[[], None] = lambda: None
-        """May raise RefusalError, which keeps the camera closed."""
-        self.button = {"ready": False, "holding": False}
-        mirror.on_change = self.changes.notify
-        self.screen: Screen
-        self._refused: str | None
-        self._start_from_nothing()
+        """Each of `before_client` may raise RefusalError, which keeps the camera closed."""
+        self.salon, self.worker, self.changes, self.clock = salon, worker, changes, clock
+        self._before_client = before_client
+        self.in_session = False
+        self.button = ButtonState()
+        self.current = self._new_consultation(salon.language)
+        self._goodbye: _Goodbye | None = None
+        self._refused: str | None = None
+        self._pages, self._page_closed_at = 0, float("-inf")
 
-    @property
-    def colour(self) -> ColourBar:
-        self._require_session()
-        return self._colour
-
-    @property
-    def haircuts(self) -> Haircuts:
-        if self._haircuts is None:
-            raise RefusalError("previews_off", "This mirror offers no haircut previews.")
-        return self._haircuts
-
-    def start_session(self) -> None:
+    @contextmanager
+    def changing(self) -> Iterator[Consultation]:
+        """Around each change: it acts on who is in the chair now, and is then announced."""
+        self._observe()
         try:
-            self.before_session()
+            yield self.current
+        finally:
+            self._announce()
+
+    def start(self, language: Language) -> None:
+        try:
+            for step in self._before_client:
+                step()
         except RefusalError as refusal:
+            self.end("ended")
             self._refused = refusal.code
-            self.changes.notify()
             raise
-        self.chair.start(time.monotonic())
-        self.refresh()
+        self.in_session, self._goodbye, self._refused = True, None, None
+        self.current = self._new_consultation(language)
 
-    def end_session(self, reason: Reason = "ended") -> None:
-        self.chair.end()
-        self.mirror.close_camera()
-        self._start_from_nothing(reason)
-        self.changes.notify()
+    def end(self, reason: Reason) -> None:
+        if self.in_session:
+            self.current.session.end("session", self.clock())
+            self.worker.close_camera()
+            self._goodbye = _Goodbye(reason, self.current.screen.language, self.clock())
+            self.in_session, self.current = False, self._new_consultation(self.salon.language)
 
-    def turn_screen(self, **changes: Any) -> None:
-        if changes.keys() - {"language"}:
-            self._require_session()
-        if changes.get("invited") and self.haircuts:
-            self.chair.consent.withdraw("retake")  # The countdown hides the notice.
-        self.screen = self.screen.model_copy(update=changes)
-        self.changes.notify()
-
-    async def take_portrait(self) -> str:
-        haircuts = self.haircuts
-        self.turn_screen(topic="cuts", invited=False, retake=None, details=False, shown=[])
-        try:
-            return (await haircuts.take_portrait()).id
-        except RefusalError as refusal:
-            if refusal.code in get_args(Retake):
-                self.turn_screen(retake=refusal.code)
-            raise
-
-    def agree(self, offer_id: str, by: Literal["page", "button"]) -> None:
-        self.haircuts.agree(offer_id, by, self.screen.language)
-        self.turn_screen(topic="cuts", invited=False, details=False)
-
-    def withdraw(self, ending: Ending) -> None:
-        """Declining an offer is the same act. It cannot fail."""
-        self.chair.consent.withdraw(ending)
-        self.screen = Screen(language=self.screen.language)
-        self.changes.notify()
-
-    def refresh(self) -> None:
-        """Call after any change to `colour`."""
-        self.mirror.show(self.colour.view())
-        self.changes.notify()
+    def count_pages(self, change: int) -> None:
+        self._pages += change
+        if self._pages:
+            self.current.session.page_opened()
+        else:
+            self._page_closed_at = self.clock()
+            self.current.session.last_page_closed(self.clock())
 
     async def run(self) -> None:
+        """Announces what the camera and the clock have changed."""
+        announced = None
         while True:
-            while self.chair.session is None:
-                await self.changes.wait()
-            self._tick()
-            await asyncio.sleep(TICK_SECONDS)
+            self._observe()
+            if (state := self.state()) != announced:
+                announced = state
+                self._announce()
+            await self.changes.wait(TICK_SECONDS if self.in_session else None)
 
-    def state(self) -> dict[str, Any]:
-        """Fit for the remote too: it names no picture and no offer."""
-        state: dict[str, Any] = {
-            "session": self.chair.session is not None,
-            "ended": None if self.chair.session else self._ended,
-            "refused": None if self.chair.session else self._refused,
-            "camera": self.mirror.camera,
-            "demo": bool(self.mirror.latest and self.mirror.latest.demo),
-            "screen": self.screen.model_dump(),
-            "button": self.button,
-            "consent": "none",
-            "previews": [],
-        }
-        return state | self._colour.state() | (self._haircuts.state() if self._haircuts else {})
-
-    def _tick(self) -> None:
-        consent, latest = self.chair.consent, self.mirror.latest
-        before = consent.offer, consent.permit, self._colour.level
-        if reason := self.chair.observe(time.monotonic(), latest and latest.sitter is not None):
-            self.end_session(reason)
-            return
-        self._colour.see(latest.sitter.hair_lightness if latest and latest.sitter else None)
-        if before != (consent.offer, consent.permit, self._colour.level):
-            self.refresh()
-
-    def _require_session(self) -> None:
-        if self.chair.session is None:
-            raise RefusalError("no_session", "There is no chair session. Start one first.")
-
-    def _start_from_nothing(self, ended: Reason | None = None) -> None:
-        self._ended = ended
-        self._refused = None
-        self.screen = Screen(language=self.settings.salon.language)
-        self._colour = ColourBar(self.catalogue)
-        self._haircuts = self.previews and Haircuts(
-            self.settings, self.previews, self.chair.consent, self.mirror, self.changes
+    def state(self) -> State:
+        current, now = self.current, self.clock()
+        colour, screen, queue = current.colour, current.screen, current.queue
+        stage, goodbye, frame = current.consent.stage, self._goodbye, self.worker.latest
+        showing = screen.showing(stage) if self.in_session else "welcome"
+        shown, hair = screen.shown(current.preview_ids), colour.starting_point
+        just_left = goodbye is not None and now - goodbye.at < GOODBYE_SECONDS
+        return State(
+            session=self.in_session,
+            consultation=current.id,
+            ended=None if goodbye is None else goodbye.reason,
+            goodbye_language=goodbye.language if goodbye and just_left else screen.language,
+            refused=self._refused,
+            camera=self.worker.camera,
+            demo=frame is not None and frame.demo,
+            seated=current.session.presence.seated,
+            page_open=self._pages > 0 or now - self._page_closed_at < PAGE_GONE_SECONDS,
+            button=self.button,
+            screen=ScreenState(
+                showing=showing,
+                language=screen.language,
+                topic=screen.topic,
+                tab=screen.tab,
+                invited=stage == "invited",
+                retake=screen.retake,
+                details=screen.details,
+                shown=shown,
+                message=screen.message,
+            ),
+            look=colour.look,
+            untouched=colour.dye.changes_nothing,
+            favourites=colour.favourites,
+            shades=colour.swatches,
+            comparison=ComparisonState(colour.mode, colour.split),
+            compared=colour.compared,
+            hair=HairState(hair.level, hair.dyed, hair.grey, estimate=colour.level),
+            advice=colour.advice,
+            consent="none" if stage == "invited" else stage,
+            previews=[
+                PreviewState(
+                    id=preview.id,
+                    cut=preview.request.cut,
+                    words=preview.request.words,
+                    status=preview.status,
+                    failure=preview.failure,
+                    stamp=preview.stamp,
+                    on_mirror=showing == "gallery" and preview.id in shown,
+                )
+                for preview in current.previews
+            ],
+            approvals=[
+                ApprovalState(waiting.id, waiting.tool, waiting.arguments.model_dump(mode="json"))
+                for waiting in current.approvals.waiting
+            ],
+            allowance=0 if queue is None else queue.allowance_left,
+            cap_reached=queue is not None and queue.cap_reached,
         )
+
+    def _observe(self) -> None:
+        if not self.in_session:
+            return
+        current, sitter, now = self.current, self.worker.sitter, self.clock()
+        sitter_id, live = None if sitter is None else sitter.id, self.worker.camera == "live"
+        match current.session.observe(now, sitter_id, camera_live=live):
+            case None:
+                current.screen.age_message(now, seated=sitter is not None)
+                if sitter is not None and sitter.hair_lightness is not None:
+                    current.colour.measure(sitter.hair_lightness)
+            case "new_client":
+                self._start_afresh()
+            case reason:
+                self.end(reason)
+
+    def _start_afresh(self) -> None:
+        """The camera stays open for the client who has just sat down."""
+        try:
+            self.start(self.salon.language)
+        except RefusalError:
+            return  # The state carries it to the screen.
+        self.current.screen.say("new_client")
+        self._observe()
+
+    def _announce(self) -> None:
+        if self.in_session:
+            self.worker.show(self.current.colour.view(self.current.session.presence.client))
+        self.changes.notify()
+
+    def _new_consultation(self, language: Language) -> Consultation:
+        return Consultation(self.salon, language, self.worker, self.changes, self.clock())

@@ -1,32 +1,39 @@
-"""One chair session's colour consultation: the look, the favourites and the advice."""
+"""One client's choices of colour: the look, the favourites, the comparison and the advice."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from edge.consultation.side_by_side import SideBySide
 from edge.errors import RefusalError
 from edge.imaging.view import View
 from edge.shades import notation
 from edge.shades.advice import Advice, advise
-from edge.shades.catalogue import Catalogue, Shade
+from edge.shades.catalogue import Catalogue
+from edge.shades.dye import Dye
 from edge.shades.look import OWN_COLOUR, Look
-from edge.shades.space import lab_to_hex
-from edge.shades.tones import tones
+from edge.shades.swatches import Swatch, swatches
 
 MOST_FAVOURITES = 8
-PANELS = 4
-SWATCH_TONES = (-1.2, -0.6, 0, 0.6, 1.2)
-LEVEL_HYSTERESIS = (
-    2.0  # In L*, so that hair between two levels does not flip from one to the other.
-)
+# In L*, so that hair between two levels does not flip from one to the other.
+LEVEL_HYSTERESIS = 2.0
+
+ComparisonMode = Literal["off", "split", "favourites", "without-bleach"]
+
+
+class LookChanges(Look):
+    """Only the fields that are given count."""
+
+    shade: str | None = Field(None, max_length=40)
 
 
 class Comparison(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    mode: Literal["off", "split", "favourites", "without-bleach"] = "off"
-    split: float = Field(0.5, ge=0, le=1)
+    mode: ComparisonMode = "off"
+    split: float | None = Field(None, ge=0, le=1)
+    """None puts the divider on the head."""
 
 
 class StartingPoint(BaseModel):
@@ -39,98 +46,98 @@ class StartingPoint(BaseModel):
     grey: bool = False
 
 
-class ColourBar:
+class ColourChoices:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._lightness: float | None = None
+        self._second: str | None = None
+        """It outlasts a technique that has no use for it."""
+        self._mode: ComparisonMode = "off"
+        self._side_by_side = SideBySide()
         self.look = OWN_COLOUR
         self.favourites: list[Look] = []
-        self.comparison = Comparison()
+        self.split = 0.5
         self.starting_point = StartingPoint()
+        self.swatches: dict[str, Swatch] = {}
+        """Of every shade in the look, the favourites and the panels."""
 
-    def set_favourites(self, looks: list[Look]) -> None:
-        if len(looks) > MOST_FAVOURITES:
-            raise RefusalError("too_many", f"There is room for {MOST_FAVOURITES} favourites.")
-        self.favourites = list(dict.fromkeys(looks))
+    @property
+    def dye(self) -> Dye:
+        return self.look.dye(self._catalogue)
 
-    def see(self, lightness: float | None) -> None:
-        if lightness is not None and abs(lightness - (self._lightness or -100)) > LEVEL_HYSTERESIS:
-            self._lightness = lightness
+    @property
+    def compared(self) -> list[Look]:
+        return self._side_by_side.looks
 
     @property
     def level(self) -> int | None:
         estimate = None if self._lightness is None else notation.level_of(self._lightness)
         return self.starting_point.level or estimate
 
-    def view(self) -> View:
-        dye = self.look.dye(self._catalogue)
-        match self._mode():
+    @property
+    def advice(self) -> Advice | None:
+        """For whichever of the two shades asks more of the hair."""
+        given = filter(None, self._advice_for_each())
+        return max(given, key=lambda each: (each.process == "bleach", each.lift), default=None)
+
+    @property
+    def mode(self) -> ComparisonMode:
+        """The comparison that was asked for, while there is something to compare."""
+        if self._mode == "without-bleach" and not (self.advice and self.advice.process == "bleach"):
+            return "off"
+        if self._mode == "favourites" and len(self.compared) < 2:
+            return "off"
+        return self._mode
+
+    def set_look(self, look: Look) -> None:
+        second = None if look.second is None else self._catalogue.find(look.second).code
+        self.look, self._second = look.spelt_as_in(self._catalogue), second
+        self._side_by_side.choose(self.look, self.favourites)
+        self._draw_swatches()
+
+    def change_look(self, changes: LookChanges) -> None:
+        given = changes.model_dump(exclude_unset=True)
+        if given.keys() & {"shade", "second"}:  # A shade is first seen as its swatch shows it.
+            given.setdefault("intensity", 1)
+        self.set_look(self.look.model_copy(update={"second": self._second} | given))
+
+    def set_favourites(self, looks: list[Look]) -> None:
+        if len(looks) > MOST_FAVOURITES:
+            raise RefusalError("too_many", f"There is room for {MOST_FAVOURITES} favourites.")
+        self.favourites = list(dict.fromkeys(look.spelt_as_in(self._catalogue) for look in looks))
+        self._side_by_side.refill(self.look, self.favourites)
+        self._draw_swatches()
+
+    def compare(self, mode: ComparisonMode, split: float) -> None:
+        self._mode, self.split = mode, split
+
+    def measure(self, lightness: float) -> None:
+        if self._lightness is None or abs(lightness - self._lightness) > LEVEL_HYSTERESIS:
+            self._lightness = lightness
+
+    def view(self, client: str | None) -> View:
+        match self.mode:
             case "split":
-                return View((dye,), self.comparison.split)
+                return View((self.dye,), self.split, client)
             case "favourites":
-                return View(tuple(look.dye(self._catalogue) for look in self._compared()))
+                dyes = tuple(look.dye(self._catalogue) for look in self.compared)
             case "without-bleach":
-                first, second = (a and a.without_bleach for a in self._advice())
-                return View((dye, replace(dye, shade=first, second=second)))
-        return View((dye,))
+                first, second = (a.without_bleach if a else None for a in self._advice_for_each())
+                dyes = self.dye, replace(self.dye, shade=first, second=second)
+            case "off":
+                dyes = (self.dye,)
+        return View(dyes, client=client)
 
-    def state(self) -> dict[str, Any]:
-        advice = self._hardest()
-        looks = [self.look, *self.favourites]
-        used = (shade for look in looks for shade in look.shades(self._catalogue) if shade)
-        return {
-            "look": self.look.model_dump(),
-            "favourites": [look.model_dump() for look in self.favourites],
-            "shades": {shade["code"]: shade for shade in describe(list(used))},
-            "comparison": {"mode": self._mode(), "split": self.comparison.split},
-            "compared": [look.model_dump() for look in self._compared()],
-            "hair": self.starting_point.model_dump() | {"estimate": self.level},
-            "advice": advice and {k: v for k, v in vars(advice).items() if k != "without_bleach"},
-        }
-
-    def _compared(self) -> list[Look]:
-        """The latest favourites, filled up with the present look and the client's own colour."""
-        return list(dict.fromkeys([*self.favourites[-PANELS:], self.look, OWN_COLOUR]))[:PANELS]
-
-    def _mode(self) -> str:
-        advice = self._hardest()
-        if self.comparison.mode == "without-bleach" and not (advice and advice.process == "bleach"):
-            return "off"
-        if self.comparison.mode == "favourites" and len(self._compared()) < 2:
-            return "off"
-        return self.comparison.mode
-
-    def _advice(self) -> tuple[Advice | None, Advice | None]:
-        """For the shade, and for the second shade."""
+    def _advice_for_each(self) -> list[Advice | None]:
         level, hair = self.level, self.starting_point
         if level is None:
-            return None, None
-        first, second = self.look.applied(self._catalogue, level)
-        return (
-            first and advise(first, level, dyed=hair.dyed, grey=hair.grey),
-            second and advise(second, level, dyed=hair.dyed, grey=hair.grey),
-        )
+            return [None, None]
+        return [
+            None if shade is None else advise(shade, level, dyed=hair.dyed, grey=hair.grey)
+            for shade in self.look.applied(self._catalogue, level)
+        ]
 
-    def _hardest(self) -> Advice | None:
-        given = filter(None, self._advice())
-        return max(
-            given, key=lambda advice: (advice.process == "bleach", advice.lift), default=None
-        )
-
-
-def describe(shades: list[Shade]) -> list[dict[str, Any]]:
-    """Shades as the pages show them. `ramp` runs from shadow to shine, for drawing a swatch."""
-    if not shades:
-        return []
-    ramps = lab_to_hex(tones([[shade.lab] for shade in shades], SWATCH_TONES))
-    steps = len(SWATCH_TONES)
-    return [
-        {
-            "code": s.code,
-            "names": s.names,
-            "family": s.family,
-            "level": s.level,
-            "ramp": ramps[i * steps : (i + 1) * steps],
-        }
-        for i, s in enumerate(shades)
-    ]
+    def _draw_swatches(self) -> None:
+        looks = self.look, *self.favourites, *self.compared
+        used = [shade for look in looks for shade in look.shades(self._catalogue) if shade]
+        self.swatches = {swatch.code: swatch for swatch in swatches(self._catalogue, used)}

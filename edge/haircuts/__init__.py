@@ -1,1 +1,1 @@
-"""Haircut previews: the cuts, the gate, approvals and the Vertex client."""
+"""Haircut previews: the cuts, the gate, the queue and the daily cap."""

@@ -73,7 +73,7 @@ def _decode(picture: bytes) -> Pillow.Image:
 
 
 def _label(picture: Pillow.Image, text: str) -> None:
-    unit = max(picture.height // 36, 8)
+    unit = max(picture.height // 28, 8)
     font, draw = ImageFont.load_default(unit), ImageDraw.Draw(picture)
     width, middle = font.getlength(text), picture.height - 1.7 * unit
     pill = 0.7 * unit, middle - unit, 2.3 * unit + width, middle + unit

@@ -1,5 +1,6 @@
 """Shades by their codes: the built-in ones, or the salon's own."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -65,6 +66,14 @@ class Catalogue:
 
     def __iter__(self) -> Iterator[Shade]:
         return iter(self._shades.values())
+
+    def label(self, shade: Shade) -> str:
+        """The code to print beside the name. The built-in vivids' codes are only English words."""
+        is_a_word = self.is_built_in and not notation.parse(shade.code)
+        return "" if is_a_word or shade.code in shade.names.values() else shade.code
+
+    def nearest(self, lab: Lab) -> Shade:
+        return min(self, key=lambda shade: math.dist(shade.lab, lab))
 
     def find(self, code: str) -> Shade:
         key = code.strip().casefold()

@@ -26,7 +26,7 @@ class Look(BaseModel):
 
     def spelt_as_in(self, catalogue: Catalogue) -> "Look":
         """Raises UserError for a code that the catalogue does not have."""
-        first, second = (shade and shade.code for shade in self.shades(catalogue))
+        first, second = (shade.code if shade else None for shade in self.shades(catalogue))
         return self.model_copy(update={"shade": first, "second": second})
 
     def applied(self, catalogue: Catalogue, level: int) -> tuple[Shade | None, Shade | None]:

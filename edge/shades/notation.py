@@ -12,6 +12,7 @@ from edge.shades import Lab
 
 CODE = re.compile(r"(10|[1-9])(?:\.([0-8]{1,2}))?")
 LEVELS = range(1, 11)
+REFLECT_DIGITS = range(9)
 
 
 class Level(NamedTuple):
@@ -49,6 +50,18 @@ def parse(code: str) -> tuple[int, str] | None:
     """The level and the reflect digits."""
     match = CODE.fullmatch(code)
     return (int(match[1]), match[2] or "") if match else None
+
+
+def code_of(level: int, first: int, second: int) -> str:
+    """From a level and two reflects, where 0 is none."""
+    reflects = f"{first}{second}".rstrip("0")
+    return f"{level}.{reflects}" if reflects else str(level)
+
+
+def digits_of(code: str) -> tuple[int, int, int] | None:
+    if (parsed := parse(code)) is None:
+        return None
+    return parsed[0], *divmod(int(parsed[1].ljust(2, "0")), 10)
 
 
 def family(reflects: str) -> str:

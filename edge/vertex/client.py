@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import httpx2
 
-from edge.consent.consent import NoConsentError, Permit
+from edge.consent.permit import NoConsentError, Permit
 from edge.vertex.account import ServiceAccount
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.replies import cache_disabled_in, picture_in

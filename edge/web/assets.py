@@ -3,7 +3,6 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from aiohttp import web
 
@@ -31,6 +30,7 @@ def asset(name: str) -> web.Response:
     return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
 
 
-def texts(language: Language) -> dict[str, Any]:
-    words: dict[str, Any] = json.loads((STATIC / "texts" / f"{language}.json").read_bytes())
+@cache
+def texts(language: Language) -> dict[str, str]:
+    words: dict[str, str] = json.loads((STATIC / "texts" / f"{language}.json").read_bytes())
     return words

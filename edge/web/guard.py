@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
 from pydantic import TypeAdapter, ValidationError
 
-from edge.consent.consent import NoConsentError, StaleOfferError
-from edge.errors import RefusalError, UserError, crash_code
+from edge.errors import InvalidInputError, RefusalError, UserError, crash_code
+from edge.languages import Language
+from edge.web.refusal_page import refusal_page
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -20,9 +21,10 @@ LARGEST_BODY = 16 * 1024
 BODY_SECONDS = 5
 CHANGES_PER_SECOND, BURST = 200, 1000
 
+_POLICY = "Content-Security-Policy"
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": (
+    _POLICY: (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
@@ -34,17 +36,19 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _STATUS = {
-    **dict.fromkeys(["no_key", "unpaired"], 401),
+    **dict.fromkeys(["no_key", "unpaired", "link_expired"], 401),
     **dict.fromkeys(["foreign", "no_consent", "button_only", "wrong_pin", "no_pin"], 403),
     "not_found": 404,
     "too_slow": 408,
     "too_large": 413,
-    **dict.fromkeys(["too_many", "too_fast", "daily_cap", "pin_locked"], 429),
+    **dict.fromkeys(["too_many", "too_many_waiting", "gallery_full", "too_fast"], 429),
+    **dict.fromkeys(["daily_cap", "pin_locked"], 429),
+    "not_recorded": 503,
 }
 
 
 def guarded_app(
-    knows_host: Callable[[str], bool], admit: Callable[[web.Request], None]
+    knows_host: Callable[[str], bool], admit: Callable[[web.Request], None], language: Language
 ) -> web.Application:
     """`admit` raises RefusalError for a stranger."""
     allowance, counted_at = float(BURST), time.monotonic()
@@ -71,7 +75,9 @@ def guarded_app(
             allowance -= 1
         return await handler(request)
 
-    app = web.Application(middlewares=[_plain_errors, guard], client_max_size=LARGEST_BODY)
+    app = web.Application(
+        middlewares=[_plain_errors(language), guard], client_max_size=LARGEST_BODY
+    )
     app.on_response_prepare.append(_add_headers)
     return app
 
@@ -89,32 +95,32 @@ async def body(request: web.Request, shape: TypeAdapter[T]) -> T:
     except (web.RequestPayloadError, ConnectionError):
         raise UserError("The body is cut short or wrongly encoded.") from None
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))[:80] or "body"
-        raise UserError(f"{place}: {problem['msg'].removeprefix('Value error, ')}") from None
+        raise InvalidInputError(error) from None
 
 
-@web.middleware
-async def _plain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except NoConsentError:
-        status, code, message = 403, "no_consent", "The client has not agreed to a preview."
-    except StaleOfferError:
-        status, code, message = 409, "stale_offer", "That portrait is no longer on offer."
-    except RefusalError as error:
-        status, code, message = _STATUS.get(error.code, 409), error.code, str(error)
-    except UserError as error:
-        status, code, message = 400, "bad_request", str(error)
-    except web.HTTPException as error:
-        status, code, message = error.status, "bad_request", error.text or error.reason
-    except Exception as error:  # noqa: BLE001 - aiohttp would log its text
-        log.error("request_failed reason=%s", crash_code(error))
-        status, code, message = 500, "internal", "Something went wrong in the mirror."
-    if request.path == "/":  # A person is reading this, not the page.
-        return web.Response(status=status, text=message)
-    return web.json_response({"error": code, "message": message}, status=status)
+def _plain_errors(language: Language) -> Middleware:
+    @web.middleware
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
+        figures: dict[str, int] = {}
+        try:
+            return await handler(request)
+        except RefusalError as error:
+            status, code, message = _STATUS.get(error.code, 409), error.code, str(error)
+            figures = error.figures
+        except UserError as error:
+            status, code, message = 400, "bad_request", str(error)
+        except web.HTTPException as error:
+            status, code, message = error.status, "bad_request", error.text or error.reason
+        except Exception as error:  # noqa: BLE001 - aiohttp would log its text
+            log.error("request_failed reason=%s", crash_code(error))
+            status, code, message = 500, "internal", "Something went wrong in the mirror."
+        if request.path == "/":  # A person is reading this, not the page.
+            return refusal_page(status, code, message, language)
+        return web.json_response({"error": code, "message": message, **figures}, status=status)
+
+    return answer
 
 
 async def _add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    own_policy = response.headers.get(_POLICY, _HEADERS[_POLICY])
+    response.headers.update(_HEADERS | {_POLICY: own_policy})

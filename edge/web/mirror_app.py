@@ -2,23 +2,43 @@
 
 import re
 import secrets
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from edge.consultation.chair import Station
+from edge.approvals.decisions import Decision
+from edge.consultation.commands import Commands
+from edge.consultation.state import State
 from edge.errors import RefusalError
-from edge.haircuts.requests import Decision
-from edge.shades.dye import Dye
 from edge.web.access.pairing import same
-from edge.web.access.pin import PinLock
+from edge.web.access.pairing_links import PairingLinks
+from edge.web.access.pin import LONGEST_PIN, PinLock
 from edge.web.assets import asset
-from edge.web.codes import look_card, qr_code
+from edge.web.facts import SalonFacts
 from edge.web.guard import body, guarded_app
-from edge.web.remote_app import RemoteApp
-from edge.web.shared_routes import ConsultationRoutes
+from edge.web.qr_code import QrCode, qr_code
+from edge.web.shared_routes import SharedRoutes, json_reply
 from edge.web.sockets import Sockets
+from edge.worker.supervisor import Supervisor
+
+
+@dataclass(frozen=True)
+class Portrait:
+    offer: str
+    picture: str
+
+    @classmethod
+    def of(cls, offer_id: str) -> "Portrait":
+        return cls(offer_id, f"/api/portrait/{offer_id}")
+
+
+@dataclass(frozen=True)
+class MirrorState(State):
+    portrait: Portrait | None
+    pairing: QrCode | None
 
 
 class _Agreement(BaseModel):
@@ -27,42 +47,56 @@ class _Agreement(BaseModel):
 
 class _StaffRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    pin: str = Field(max_length=12)
+    pin: str = Field(max_length=LONGEST_PIN)
 
 
 class _StaffDecision(_StaffRequest):
     choice: Decision
 
 
-_AGREEMENT, _STAFF, _STAFF_DECISION = (
-    TypeAdapter(_Agreement),
-    TypeAdapter(_StaffRequest),
-    TypeAdapter(_StaffDecision),
-)
+class _HiddenCode(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    shown: Literal[False]
+
+
+_AGREEMENT = TypeAdapter(_Agreement)
+_STAFF_REQUEST = TypeAdapter(_StaffRequest)
+_STAFF_DECISION = TypeAdapter(_StaffDecision)
 
 
 class MirrorApp:
-    def __init__(self, station: Station, pin: PinLock, remote: RemoteApp | None) -> None:
-        self._station, self._pin, self._remote = station, pin, remote
+    def __init__(
+        self,
+        commands: Commands,
+        facts: SalonFacts,
+        worker: Supervisor,
+        pin: PinLock,
+        pairing: PairingLinks | None,
+    ) -> None:
+        self._commands, self._worker, self._pin, self._pairing = commands, worker, pin, pairing
         self.key = secrets.token_urlsafe(24)
-        self.app = guarded_app(_is_loopback, self._admit)
+        self.app = guarded_app(_is_loopback, self._admit, facts.salon.language)
         self._sockets = Sockets(self.app)
-        self.app.add_routes(ConsultationRoutes(station, self._state).table())
+        routes = SharedRoutes(commands, facts, lambda _: self._state(), by_stylist=False)
         self.app.add_routes(
             [
+                *routes.table(),
+                *routes.decisions(self._decide),
                 web.get("/", self._page),
                 web.get("/healthz", self._health),
                 web.get("/ws/state", self._state_socket),
                 web.get("/ws/frames", self._frames_socket),
                 web.post("/api/portrait", self._take_portrait),
-                web.get("/api/portrait/{id}", self._portrait),
-                web.post("/api/consent", self._agree),
-                web.delete("/api/consent", self._withdraw),
+                # A HEAD request would count as having fetched the portrait.
+                web.get("/api/portrait/{id}", self._portrait, allow_head=False),
+                web.post("/api/consent", routes.answering_with_state(self._agree)),
+                web.delete("/api/consent", routes.plain(partial(commands.withdraw, "page"))),
                 web.get("/api/previews/{id}/picture", self._result),
-                web.post("/api/previews/{id}/decision", self._decide),
                 web.get("/api/card", self._card),
-                web.post("/api/pairing", self._show_pairing),
-                web.delete("/api/pairing", self._hide_pairing),
+                web.delete("/api/card", routes.plain(commands.close_card)),
+                web.post("/api/pairing", routes.answering_with_state(self._show_pairing)),
+                web.patch("/api/pairing", routes.with_body(_HiddenCode, self._hide_pairing)),
+                web.delete("/api/pairing", routes.plain(self._cancel_pairing)),
             ]
         )
 
@@ -75,13 +109,13 @@ class MirrorApp:
         if not any(same(key, self.key) for key in offered):
             raise RefusalError("no_key", "Open the address that the mirror printed as it started.")
 
-    def _state(self) -> dict[str, Any]:
-        consent = self._station.chair.consent
-        offer = consent.offer.id if consent.offer else consent.permit and consent.permit.offer_id
-        return self._station.state() | {
-            "portrait": offer and _offer(offer),
-            "pairing": self._remote and self._remote.code_on_mirror(),
-        }
+    def _state(self) -> MirrorState:
+        offer = self._commands.offer()
+        return MirrorState(
+            **vars(self._commands.state()),
+            portrait=None if offer is None else Portrait.of(offer),
+            pairing=None if self._pairing is None else self._pairing.on_screen,
+        )
 
     async def _page(self, request: web.Request) -> web.Response:
         response = asset("mirror.html")
@@ -89,59 +123,50 @@ class MirrorApp:
         return response
 
     async def _health(self, _request: web.Request) -> web.Response:
-        healthy = self._station.mirror.healthy
+        healthy = self._worker.healthy
         return web.json_response({"ok": healthy}, status=200 if healthy else 503)
 
     async def _state_socket(self, request: web.Request) -> web.WebSocketResponse:
-        self._station.mirror_pages += 1
-        try:
-            return await self._sockets.push_state(request, self._station.changes, self._state)
-        finally:
-            self._station.mirror_pages -= 1
-            self._station.changes.notify()
+        changes, while_open = self._commands.changes, self._commands.page_open()
+        return await self._sockets.push_state(request, changes, self._state, while_open)
 
     async def _frames_socket(self, request: web.Request) -> web.WebSocketResponse:
-        return await self._sockets.serve_frames(request, self._station.mirror)
+        return await self._sockets.serve_frames(request, self._worker)
 
     async def _take_portrait(self, _request: web.Request) -> web.Response:
-        return web.json_response(_offer(await self._station.take_portrait()))
+        return json_reply(Portrait.of(await self._commands.take_portrait()))
 
     async def _portrait(self, request: web.Request) -> web.Response:
-        return _jpeg(self._station.haircuts.portrait(request.match_info["id"]))
+        return _jpeg(self._commands.portrait(request.match_info["id"]))
 
-    async def _agree(self, request: web.Request) -> web.Response:
-        self._station.agree((await body(request, _AGREEMENT)).offer, "page")
-        return web.json_response(self._state())
-
-    async def _withdraw(self, _request: web.Request) -> web.Response:
-        self._station.withdraw("page")
-        return web.json_response(self._state())
+    async def _agree(self, request: web.Request) -> None:
+        await self._commands.agree((await body(request, _AGREEMENT)).offer, "page")
 
     async def _result(self, request: web.Request) -> web.Response:
-        station = self._station
-        dye = station.colour.look.dye(station.catalogue) if "look" in request.query else Dye()
-        return _jpeg(await station.haircuts.result(request.match_info["id"], dye))
+        preview_id, in_the_look = request.match_info["id"], "look" in request.query
+        return _jpeg(await self._commands.result(preview_id, in_the_look=in_the_look))
 
-    async def _decide(self, request: web.Request) -> web.Response:
+    async def _decide(self, request: web.Request) -> None:
         staff = await body(request, _STAFF_DECISION)
         await self._pin.check(staff.pin)
-        self._station.haircuts.desk.decide(request.match_info["id"], staff.choice, by="mirror")
-        return web.json_response(self._state())
+        self._commands.decide(request.match_info["id"], staff.choice, by="mirror")
 
     async def _card(self, _request: web.Request) -> web.Response:
-        return web.json_response(qr_code(look_card(self._station)))
+        return json_reply(qr_code(self._commands.look_card()))
 
-    async def _show_pairing(self, request: web.Request) -> web.Response:
-        if self._remote is None:
+    async def _show_pairing(self, request: web.Request) -> None:
+        if self._pairing is None:
             raise RefusalError("not_found", "The stylist's remote is not switched on.")
-        await self._pin.check((await body(request, _STAFF)).pin)
-        self._remote.show_code()
-        return web.json_response(self._state())
+        await self._pin.check((await body(request, _STAFF_REQUEST)).pin)
+        self._pairing.show()
 
-    async def _hide_pairing(self, _request: web.Request) -> web.Response:
-        if self._remote:
-            self._remote.hide_code()
-        return web.json_response(self._state())
+    def _hide_pairing(self, _body: _HiddenCode) -> None:
+        if self._pairing is not None:
+            self._pairing.hide()
+
+    def _cancel_pairing(self) -> None:
+        if self._pairing is not None:
+            self._pairing.cancel()
 
 
 def _is_loopback(host: str) -> bool:
@@ -151,10 +176,6 @@ def _is_loopback(host: str) -> bool:
 def _cookie_name(request: web.Request) -> str:
     """Browsers share cookies between the ports of a host."""
     return f"mirror{request.headers['Host'].partition(':')[2]}"
-
-
-def _offer(offer_id: str) -> dict[str, str]:
-    return {"offer": offer_id, "picture": f"/api/portrait/{offer_id}"}
 
 
 def _jpeg(picture: bytes) -> web.Response:

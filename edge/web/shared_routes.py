@@ -1,130 +1,114 @@
 """The routes that the mirror and the remote share. None gives a picture, and none gives consent."""
 
-import json
-import time
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
-from edge.consultation.chair import Screen, Station
-from edge.consultation.colour import Comparison, StartingPoint, describe
-from edge.consultation.haircuts import notice_kind
-from edge.haircuts.cuts import CUTS
-from edge.haircuts.requests import LONGEST_WORDS, Decision, Wish
-from edge.shades.catalogue import POPULAR
+from edge.consultation.colour import Comparison, LookChanges, StartingPoint
+from edge.consultation.commands import Commands
+from edge.consultation.screen import ScreenChanges
+from edge.consultation.state import State
+from edge.haircuts.preview import CutRequest
 from edge.shades.look import Look
 from edge.web.assets import asset
+from edge.web.facts import SalonFacts
 from edge.web.guard import body
 
-DECISION: TypeAdapter[Decision] = TypeAdapter(Decision)
-_LOOK, _LOOKS = TypeAdapter(Look), TypeAdapter(list[Look])
-_COMPARISON, _HAIR = TypeAdapter(Comparison), TypeAdapter(StartingPoint)
-_SCREEN, _WISH = TypeAdapter(Screen), TypeAdapter(Wish)
+Body = TypeVar("Body")
 
 
-class ConsultationRoutes:
-    def __init__(self, station: Station, state: Callable[[], dict[str, Any]]) -> None:
-        self._station, self._state = station, state
+class _PreviewRequest(CutRequest):
+    again: bool = False
+
+
+_PREVIEW_REQUEST = TypeAdapter(_PreviewRequest)
+
+
+def json_reply(content: object) -> web.Response:
+    return web.json_response(body=to_json(content))
+
+
+class SharedRoutes:
+    """Makes routes of commands. Each answers with the state as this app's user may see it."""
+
+    def __init__(
+        self,
+        commands: Commands,
+        facts: SalonFacts,
+        state: Callable[[web.Request], State],
+        *,
+        by_stylist: bool,
+    ) -> None:
+        self._commands, self._facts, self._state = commands, facts, state
+        self._by_stylist = by_stylist
 
     def table(self) -> list[web.RouteDef]:
+        commands = self._commands
+        remove_preview = partial(commands.remove_preview, by_stylist=self._by_stylist)
         return [
             web.get("/static/{name:.+}", self._asset),
-            web.get("/api/state", self._get_state),
-            web.get("/api/salon", self._get_salon),
-            web.post("/api/session", self._start_session),
-            web.delete("/api/session", self._end_session),
-            web.patch("/api/screen", self._turn_screen),
-            web.put("/api/look", self._set_look),
-            web.put("/api/favourites", self._set_favourites),
-            web.put("/api/comparison", self._set_comparison),
-            web.put("/api/hair", self._set_hair),
+            web.get("/api/salon", self._salon),
+            web.get("/api/state", self.plain(lambda: None)),
+            web.post("/api/session", self.plain(commands.start_session)),
+            web.delete("/api/session", self.plain(commands.end_session)),
+            web.patch("/api/screen", self.with_body(ScreenChanges, commands.turn_screen)),
+            web.put("/api/look", self.with_body(Look, commands.set_look)),
+            web.patch("/api/look", self.with_body(LookChanges, commands.change_look)),
+            web.put("/api/favourites", self.with_body(list[Look], commands.set_favourites)),
+            web.put("/api/comparison", self.with_body(Comparison, commands.compare)),
+            web.put("/api/hair", self.with_body(StartingPoint, commands.set_starting_point)),
             web.post("/api/previews", self._request_preview),
-            web.delete("/api/previews/{id}", self._cancel_preview),
+            web.delete("/api/previews/{id}", self.plain(remove_preview)),
+            web.put("/api/previews/{id}/shown", self.plain(commands.show_preview)),
+            web.delete("/api/previews/{id}/shown", self.plain(commands.hide_preview)),
         ]
+
+    def plain(self, command: Callable[..., None]) -> Handler:
+        """The command gets the path's variable, if it has one."""
+
+        async def act(request: web.Request) -> None:
+            command(*request.match_info.values())
+
+        return self.answering_with_state(act)
+
+    def with_body(self, shape: type[Body], command: Callable[[Body], None]) -> Handler:
+        adapter = TypeAdapter(shape)
+
+        async def act(request: web.Request) -> None:
+            command(await body(request, adapter))
+
+        return self.answering_with_state(act)
+
+    def answering_with_state(self, act: Callable[[web.Request], Awaitable[None]]) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            await act(request)
+            return json_reply(self._state(request))
+
+        return handle
+
+    def decisions(self, decide: Callable[[web.Request], Awaitable[None]]) -> list[web.RouteDef]:
+        """A preview that waits is an approval, under the same id."""
+        paths = "/api/approvals/{id}", "/api/previews/{id}/decision"
+        return [web.post(path, self.answering_with_state(decide)) for path in paths]
 
     async def _asset(self, request: web.Request) -> web.Response:
         return asset(request.match_info["name"])
 
-    async def _get_state(self, _request: web.Request) -> web.Response:
-        return web.json_response(self._state())
-
-    async def _get_salon(self, _request: web.Request) -> web.Response:
-        return web.json_response(text=self._salon)
-
-    async def _start_session(self, request: web.Request) -> web.Response:
-        self._station.start_session()
-        return await self._get_state(request)
-
-    async def _end_session(self, request: web.Request) -> web.Response:
-        self._station.end_session()
-        return await self._get_state(request)
-
-    async def _turn_screen(self, request: web.Request) -> web.Response:
-        screen = await body(request, _SCREEN)
-        self._station.turn_screen(**screen.model_dump(exclude_unset=True))
-        return await self._get_state(request)
-
-    async def _set_look(self, request: web.Request) -> web.Response:
-        look = (await body(request, _LOOK)).spelt_as_in(self._station.catalogue)
-        self._station.colour.look = look
-        return await self._refreshed(request)
-
-    async def _set_favourites(self, request: web.Request) -> web.Response:
-        looks = [look.spelt_as_in(self._station.catalogue) for look in await body(request, _LOOKS)]
-        self._station.colour.set_favourites(looks)
-        return await self._refreshed(request)
-
-    async def _set_comparison(self, request: web.Request) -> web.Response:
-        comparison = await body(request, _COMPARISON)
-        self._station.colour.comparison = comparison
-        return await self._refreshed(request)
-
-    async def _set_hair(self, request: web.Request) -> web.Response:
-        starting_point = await body(request, _HAIR)
-        self._station.colour.starting_point = starting_point
-        return await self._refreshed(request)
+    async def _salon(self, _request: web.Request) -> web.Response:
+        return web.json_response(body=self._facts.json)
 
     async def _request_preview(self, request: web.Request) -> web.Response:
-        permit = self._station.chair.consent.live_permit()
-        wish = await body(request, _WISH)
-        permit.check()  # Consent given anew while the body arrived does not cover this request.
-        preview = self._station.haircuts.desk.request(wish, time.monotonic())
-        self._station.turn_screen(topic="cuts", shown=[preview.id])
-        return web.json_response({"id": preview.id, "status": preview.status}, status=202)
-
-    async def _cancel_preview(self, request: web.Request) -> web.Response:
-        self._station.haircuts.desk.cancel(request.match_info["id"])
-        return await self._get_state(request)
-
-    async def _refreshed(self, request: web.Request) -> web.Response:
-        self._station.refresh()
-        return await self._get_state(request)
-
-    @cached_property
-    def _salon(self) -> str:
-        """All that stays the same while the service runs."""
-        settings, catalogue = self._station.settings, self._station.catalogue
-        button = settings.button
-        return json.dumps(
-            {
-                "name": settings.salon.name,
-                "contact": settings.salon.contact,
-                "shades": describe(list(catalogue)),
-                "built_in": catalogue.is_built_in,
-                "popular": POPULAR if catalogue.is_built_in else [],
-                "language": settings.salon.language,
-                "catalogue_refused": catalogue.is_built_in and bool(settings.salon.catalogue),
-                "previews": settings.preview_mode,
-                "notice": notice_kind(settings),
-                "receipt_days": settings.receipts.folder and settings.receipts.keep_days,
-                "cuts": [
-                    {"id": c.id, "group": c.group, "names": dict(c.names)} for c in CUTS.values()
-                ],
-                "longest_words": LONGEST_WORDS,
-                "button": {"only": button.only_way_to_agree, "hold_seconds": button.hold_seconds},
-                "remote": bool(settings.stylist.listen),
-            }
+        permit = self._commands.live_permit()
+        asked = await body(request, _PREVIEW_REQUEST)
+        preview = self._commands.request_preview(
+            permit,
+            CutRequest(cut=asked.cut, words=asked.words),
+            by_stylist=self._by_stylist,
+            again=asked.again,
         )
+        return web.json_response({"id": preview.id, "status": preview.status}, status=202)

@@ -2,16 +2,16 @@
 
 import asyncio
 import fcntl
-import json
 import struct
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from socket import SO_LINGER, SOL_SOCKET
-from typing import Any
 
 from aiohttp import WSCloseCode, web
+from pydantic_core import to_json
 
+from edge.consultation.state import State
 from edge.errors import RefusalError, UserError
 from edge.notifier import Notifier
 from edge.worker.supervisor import Supervisor
@@ -30,9 +30,13 @@ class Sockets:
         app.on_shutdown.append(self._close_all)
 
     async def push_state(
-        self, request: web.Request, changes: Notifier, state: Callable[[], dict[str, Any]]
+        self,
+        request: web.Request,
+        changes: Notifier,
+        state: Callable[[], State],
+        while_open: AbstractContextManager[None] | None = None,
     ) -> web.WebSocketResponse:
-        line = _Line(request)
+        connection = _Connection(request)
 
         async def push() -> None:
             while True:
@@ -40,31 +44,34 @@ class Sockets:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REPEAT_STATE_SECONDS):
                         while True:
-                            if (text := json.dumps(state())) != sent and not line.backed_up:
+                            if (
+                                text := to_json(state()).decode()
+                            ) != sent and not connection.backed_up:
                                 await socket.send_str(sent := text)
                             await changes.wait()
 
         async with self._serving(request, push) as socket:
-            async for _ in socket:
-                pass
+            with while_open or nullcontext():
+                async for _ in socket:
+                    pass
         return socket
 
-    async def serve_frames(self, request: web.Request, mirror: Supervisor) -> web.WebSocketResponse:
+    async def serve_frames(self, request: web.Request, worker: Supervisor) -> web.WebSocketResponse:
         asked = sent = 0
-        line = _Line(request)
+        connection = _Connection(request)
 
         async def answer_if_due() -> None:
             nonlocal asked, sent
-            if asked and mirror.latest and mirror.frame_count != sent and not line.backed_up:
-                asked, sent = asked - 1, mirror.frame_count
-                await socket.send_bytes(mirror.latest.picture)
+            if asked and worker.latest and worker.frame_count != sent and not connection.backed_up:
+                asked, sent = asked - 1, worker.frame_count
+                await socket.send_bytes(worker.latest.picture)
 
         async def follow_camera() -> None:
             while True:
                 await answer_if_due()
-                await mirror.frames.wait()
-                if mirror.latest is None:  # No frame may wait for a viewer past its session.
-                    line.cut_if_backed_up()
+                await worker.frames.wait()
+                if worker.latest is None:  # No frame may wait for a viewer past its session.
+                    connection.cut_if_backed_up()
 
         async with self._serving(request, follow_camera) as socket:
             async for message in socket:
@@ -83,13 +90,13 @@ class Sockets:
     ) -> AsyncIterator[web.WebSocketResponse]:
         if len(self._open) >= MOST_SOCKETS:
             raise RefusalError("too_many", f"The limit is {MOST_SOCKETS} open WebSockets.")
-        line = _Line(request)
+        connection = _Connection(request)
         socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT_SECONDS,
             compress=False,
             max_msg_size=256,
             timeout=1,
-            writer_limit=sys.maxsize,  # Sending never waits: the senders skip a backed-up line.
+            writer_limit=sys.maxsize,  # Sending never waits: the senders skip a backed-up socket.
         )
         try:
             await socket.prepare(request)
@@ -109,7 +116,7 @@ class Sockets:
         finally:
             sender.cancel()
             self._open.discard(socket)
-            line.cut_if_backed_up()
+            connection.cut_if_backed_up()
 
     async def _close_all(self, _app: web.Application) -> None:
         await asyncio.gather(
@@ -117,7 +124,7 @@ class Sockets:
         )
 
 
-class _Line:
+class _Connection:
     """A request's TCP connection."""
 
     def __init__(self, request: web.Request) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import logging
-from collections.abc import Callable
 from typing import Literal
 
 from edge.errors import RefusalError, UserError
@@ -23,7 +22,7 @@ SECONDS_TO_OPEN = 8.0
 SECONDS_BETWEEN_FRAMES = 1.5
 SECONDS_FOR_A_JOB = 20.0
 BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
-FRAMES_TO_FORGIVE = 30
+FRAMES_TO_RESET_BACK_OFF = 30
 FAILED_STARTS_WHILE_HEALTHY = 3
 MOST_JOBS = 16
 
@@ -31,16 +30,18 @@ _NO_ANSWER = "no_camera", "The mirror is not answering. Try again."
 
 
 class Supervisor:
-    def __init__(self, setup: messages.Setup, first: WorkerProcess | None = None) -> None:
+    def __init__(
+        self, setup: messages.Setup, changes: Notifier, first: WorkerProcess | None = None
+    ) -> None:
+        """`changes` is told when the camera's state or the sitter changes."""
         self.camera: CameraState = "closed"
         self.latest: messages.Shown | None = None
         self.frame_count = 0
         self.frames = Notifier()
-        self.on_change: Callable[[], None] = lambda: None
-        self._setup, self._first = setup, first
+        self._setup, self._changes, self._first = setup, changes, first
         self._worker: WorkerProcess | None = None
         self._view: View | None = None
-        self._sitter: Sitter | None = None
+        self._last_sitter: Sitter | None = None
         self._deadline: asyncio.Timeout | None = None
         self._jobs: dict[int, asyncio.Future[messages.JobDone]] = {}
         self._unsent: dict[int, messages.Job] = {}
@@ -52,6 +53,10 @@ class Supervisor:
     def healthy(self) -> bool:
         """A missing camera is not ill health: a restart would not bring it back."""
         return self._failed_starts < FAILED_STARTS_WHILE_HEALTHY
+
+    @property
+    def sitter(self) -> Sitter | None:
+        return None if self.latest is None else self.latest.sitter
 
     async def started(self) -> None:
         await self._started.wait()
@@ -67,9 +72,9 @@ class Supervisor:
 
     def close_camera(self) -> None:
         if self._view is not None:
-            self._view, self._sitter, self._faults = None, None, 0
+            self._view, self._last_sitter, self._faults = None, None, 0
             self._drop_jobs()
-            self._retire()
+            self._kill_worker()
             self._set_camera("closed")
 
     def forget_results(self) -> None:
@@ -131,18 +136,18 @@ class Supervisor:
                 first = await worker.receive()
             if isinstance(first, messages.Unfit):
                 raise ChildProcessError if self._started.is_set() else UserError(first.message)
-            await self._attend(worker)
+            await self._follow_reports(worker)
         finally:
-            self._retire()
+            self._kill_worker()
             await worker.close()
 
-    async def _attend(self, worker: WorkerProcess) -> None:
+    async def _follow_reports(self, worker: WorkerProcess) -> None:
         self._worker, self._failed_starts, self._frames_at_start = worker, 0, self.frame_count
         self._started.set()
         try:
             async with asyncio.timeout(None) as self._deadline:
-                if self._sitter:
-                    worker.send(messages.Resume(self._sitter))
+                if self._last_sitter:
+                    worker.send(messages.Resume(self._last_sitter))
                 if self._view:
                     self._expect_report(SECONDS_TO_OPEN)
                     worker.send(self._view)
@@ -158,10 +163,13 @@ class Supervisor:
     def _take(self, report: messages.Report) -> None:
         match report:
             case messages.Shown():
-                self.latest, self._sitter = report, report.sitter or self._sitter
+                before = self.sitter
+                self.latest, self._last_sitter = report, report.sitter or self._last_sitter
+                if _id_of(before) != _id_of(report.sitter):
+                    self._changes.notify()
                 self.frame_count += 1
                 # Not at the first frame, or a worker that dies at its second would never back off.
-                if self.frame_count - self._frames_at_start >= FRAMES_TO_FORGIVE:
+                if self.frame_count - self._frames_at_start >= FRAMES_TO_RESET_BACK_OFF:
                     self._faults = 0
                 self._expect_report(SECONDS_BETWEEN_FRAMES)
                 self._set_camera("live")
@@ -194,7 +202,7 @@ class Supervisor:
         if self._view:
             self._set_camera("recovering")
 
-    def _retire(self) -> None:
+    def _kill_worker(self) -> None:
         if self._worker:
             self._worker.kill()
         self._worker = self._deadline = None
@@ -211,4 +219,8 @@ class Supervisor:
                 self.latest = None
             self._send_jobs()
             self.frames.notify()
-            self.on_change()
+            self._changes.notify()
+
+
+def _id_of(sitter: Sitter | None) -> str | None:
+    return None if sitter is None else sitter.id

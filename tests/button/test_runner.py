@@ -58,7 +58,7 @@ async def until(condition):
 @asynccontextmanager
 async def running(settings, chair):
     settings = settings.model_copy(update={"hold_seconds": 0.5})
-    task = asyncio.create_task(runner.run_controls(settings, chair))
+    task = asyncio.create_task(runner.run_button(settings, chair))
     try:
         yield task
     finally:

@@ -6,12 +6,12 @@ import sys
 
 CRASHING = """
 from edge.cli import main
-from edge.consultation.chair import Station
+from edge.consultation.chair import Chair
 
 async def crash(_):
     raise ValueError("a client's words")
 
-Station.run = crash
+Chair.run = crash
 raise SystemExit(main(["serve", "--source", "demo", "--port", "0"]))
 """
 

@@ -44,7 +44,7 @@ def test_a_served_mirror_records_and_exports_the_bare_facts(serve):
         ("agreed", "page"),
         ("ended", "session"),
     ]
-    assert {(row["notice"], row["language"]) for row in rows} == {("1-rehearsal", "de")}
+    assert {(row["notice"], row["language"]) for row in rows} == {("2-rehearsal", "de")}
     assert rows[0]["consent"] == rows[1]["consent"] != rows[2]["consent"]
 
 

@@ -1,56 +1,165 @@
+"""The pure state machines: presence, the chair session and consent."""
+
 import pytest
 
-from edge.consent.consent import OFFER_SECONDS, NoConsentError, StaleOfferError
-from edge.consent.session import Chair
+from edge.consent.consent import StaleOfferError
+from edge.consent.limits import CALL_OFF_SECONDS, OFFER_SECONDS, SessionLimits
+from edge.consent.permit import NoConsentError, PausedError, Permit
+from edge.consent.purposes import PREVIEWS, Purpose
+from edge.consent.session import ChairSession
+from edge.errors import RefusalError
+from tests.consent.permits import offered
+
+OTHER_PURPOSE = Purpose("other", notice_version="other-1")
 
 
 @pytest.fixture
-def chair():
-    chair = Chair(empty_seconds=30, longest_seconds=600)
-    chair.start(now=0)
-    return chair
+def endings():
+    return []
 
 
-def offer_on(chair):
-    return chair.consent.show(chair.consent.await_portrait(), b"portrait", now=0)
+@pytest.fixture
+def session(endings):
+    def note(stage, ending):
+        if stage in ("offered", "agreed"):
+            endings.append(ending)
+
+    session = ChairSession(SessionLimits(empty_seconds=30, longest_seconds=600), 0, note)
+    session.observe(0, "A", camera_live=True)
+    return session
 
 
-def test_the_chair_is_empty_only_after_an_unbroken_absence(chair):
-    seen = [(29, False), (29.5, True), (59, False), (59.5, False)]
-    assert [chair.observe(*moment) for moment in seen] == [None, None, None, "empty_chair"]
+@pytest.fixture
+def consent(session):
+    return session.consent(PREVIEWS)
 
 
-def test_starting_again_does_not_lengthen_a_session(chair):
-    chair.start(now=500)
-    assert chair.observe(600, occupied=True) == "time_up"
+@pytest.fixture
+def permit(consent):
+    return consent.agree(offered(consent), now=0)
 
 
-def test_a_long_spell_without_a_camera_ends_consent_but_not_the_session(chair):
-    permit = chair.consent.agree(offer_on(chair).id, now=0)
-    chair.observe(29, occupied=None)
-    assert permit.portrait() == b"portrait"
-    assert chair.observe(30, occupied=None) is None
+def watch(session, *sightings, camera_live=True):
+    return [session.observe(*sighting, camera_live=camera_live) for sighting in sightings]
+
+
+def test_the_chair_is_empty_only_after_an_unbroken_absence(session):
+    sightings = (29, None), (29.5, "A"), (59, None), (59.5, None)
+    assert watch(session, *sightings) == [None, None, None, "empty_chair"]
+
+
+def test_a_session_has_a_longest_length(session):
+    assert watch(session, (599, "A"), (600, "A")) == [None, "time_up"]
+
+
+def test_a_short_absence_pauses_consent_and_a_longer_one_ends_it(session, permit, endings):
+    watch(session, (0.1, None), (4.9, None))
+    with pytest.raises(PausedError):
+        permit.check_unpaused()
+    watch(session, (4.95, "A"))
+    permit.check_unpaused()
+    watch(session, (5, None), (9.95, None), (10, "A"))
     with pytest.raises(NoConsentError):
-        permit.portrait()
+        permit.check()
+    assert endings == ["empty_chair"]
 
 
-def test_an_offer_is_answered_once(chair):
-    offer = offer_on(chair)
-    chair.consent.agree(offer.id, now=0)
-    chair.consent.withdraw("page")
+def test_an_absence_counts_though_nothing_was_observed_during_it(session, permit, endings):
+    watch(session, (1, None), (20, "A"))
+    assert endings == ["empty_chair"]
+
+
+def test_an_offer_can_be_neither_seen_nor_taken_from_an_empty_chair(session, consent, endings):
+    offer = offered(consent)
+    watch(session, (1, None))
+    for attempt in (lambda: consent.fetch(offer), lambda: consent.agree(offer, 1)):
+        with pytest.raises(PausedError):
+            attempt()
+    watch(session, (5, None))
+    assert (consent.stage, endings) == ("none", ["empty_chair"])
+
+
+@pytest.mark.parametrize("gap", [[], [(1, None)]])
+def test_someone_else_ends_every_consent_for_good(session, permit, endings, gap):
+    other = session.consent(OTHER_PURPOSE)
+    other.agree(offered(other), now=0)
+    assert watch(session, *gap, (2, "B"), (3, "A"))[-2:] == ["new_client"] * 2
+    assert (endings, session.presence.seated) == (["new_client"] * 2, False)
+
+
+def test_without_a_camera_consent_ends_but_not_the_session(session, permit, endings):
+    assert watch(session, (1, None), (5, None), (99, None), camera_live=False) == [None] * 3
+    assert endings == ["no_camera"]
+    assert watch(session, (99.5, None), (100, "A")) == [None, None]
+
+
+def test_a_reload_keeps_consent_and_a_closed_page_ends_it(session, permit, endings):
+    session.last_page_closed(1)
+    assert permit.pause() == "page_closed"
+    session.page_opened()
+    watch(session, (4, "A"))
+    permit.check_unpaused()
+    session.last_page_closed(4)
+    watch(session, (6, "A"))
+    assert endings == ["page_closed"]
+
+
+def test_each_purpose_is_agreed_to_and_withdrawn_by_itself(session, permit):
+    other = session.consent(OTHER_PURPOSE)
+    with pytest.raises(NoConsentError):
+        other.live_permit()
+    other.end("page", now=0)
+    assert (permit.purpose, permit.portrait()) == (PREVIEWS, b"portrait")
+
+
+def test_a_portrait_that_was_never_fetched_cannot_be_agreed_to(consent):
+    offer = consent.show(consent.await_portrait(0), b"portrait", now=0)
+    with pytest.raises(RefusalError, match="show it to the client"):
+        consent.agree(offer, now=0)
+
+
+def test_a_countdown_that_is_called_off_takes_no_portrait(consent):
+    consent.invite(0)
+    consent.end("stylist", now=3)
+    with pytest.raises(RefusalError, match="called off"):
+        consent.await_portrait(3.1)
+    consent.await_portrait(3 + CALL_OFF_SECONDS)
+    consent.invite(20)
+    consent.end("stylist", now=20)
+    consent.invite(21)
+    consent.await_portrait(24)
+
+
+def test_an_offer_is_answered_once(consent):
+    offer = offered(consent)
+    consent.agree(offer, now=0)
     with pytest.raises(StaleOfferError):
-        chair.consent.agree(offer.id, now=0)
-
-
-def test_an_unanswered_offer_expires(chair):
+        consent.agree(offer, now=0)
+    consent.end("page", now=0)
     with pytest.raises(StaleOfferError):
-        chair.consent.agree(offer_on(chair).id, now=OFFER_SECONDS)
+        consent.agree(offer, now=0)
 
 
-def test_what_registered_first_is_discarded_first_and_once(chair):
-    permit, calls = chair.consent.agree(offer_on(chair).id, now=0), []
-    permit.when_revoked(lambda how: calls.append(("results", how)))
-    permit.when_revoked(lambda how: calls.append(("receipt", how)))
-    chair.end()
-    permit.revoke()
+def test_an_unanswered_offer_expires(consent, endings):
+    with pytest.raises(StaleOfferError):
+        consent.agree(offered(consent), now=OFFER_SECONDS)
+    assert endings == ["expired"]
+
+
+def test_what_registered_first_is_discarded_first_and_once(session, permit):
+    calls = []
+    permit.when_ended(lambda how: calls.append(("results", how)))
+    permit.when_ended(lambda how: calls.append(("receipt", how)))
+    session.end("session", now=0)
+    permit.end("page")
     assert calls == [("results", "session"), ("receipt", "session")]
+
+
+def test_there_is_one_kind_of_permit_and_it_is_made_in_one_place(permit):
+    """An import contract holds who may reach that place."""
+    import edge.commands.doctor.cloud
+    import edge.service  # noqa: F401
+
+    assert Permit.__subclasses__() == [type(permit)]
+    with pytest.raises(TypeError):
+        Permit()

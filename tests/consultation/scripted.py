@@ -1,22 +1,28 @@
-"""The real station and supervisor, with the worker, the model and the clock in a test's hands."""
+"""The real chair and supervisor, with the worker, the model and the clock in a test's hands."""
 
 import asyncio
 import itertools
 from contextlib import ExitStack, suppress
-from types import SimpleNamespace
 from unittest.mock import patch
 
-from edge.config import Settings
-from edge.consultation.chair import Station
-from edge.consultation.haircuts import PreviewService
+from edge.consent.limits import SessionLimits
+from edge.consultation.chair import Chair
+from edge.consultation.commands import Commands
+from edge.consultation.consultation import Salon
+from edge.consultation.screen import ScreenChanges
 from edge.haircuts.daily_cap import DailyCap
+from edge.haircuts.preview import CutRequest
+from edge.haircuts.queue import PreviewService
+from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
+from edge.notifier import Notifier
 from edge.shades.catalogue import Catalogue
+from edge.web.assets import texts
 from edge.worker import messages
 from edge.worker.supervisor import Supervisor
 
-TURNS_TO_SETTLE = 12
+TURNS_TO_SETTLE = 14
 
 
 class Loop(asyncio.SelectorEventLoop):
@@ -31,8 +37,9 @@ class Worker:
 
     portraits = itertools.count()
 
-    def __init__(self):
-        self.jobs, self.tasks, self.killed = [], [], False
+    def __init__(self, sitter):
+        self.jobs, self.tasks, self.killed, self._sitter = [], [], False, sitter
+        self.view = self.resumed = None
         self._reports = asyncio.Queue()
 
     async def connect(self):
@@ -42,16 +49,18 @@ class Worker:
         match command:
             case messages.Setup():
                 self._reports.put_nowait(messages.Ready())
+            case messages.Resume(sitter):
+                self.resumed = sitter
             case View():
+                self.view = command
                 self.show()
             case messages.TakePortrait() | messages.FinishResult():
                 self.jobs.append(command)
                 self.tasks.append(command)
 
-    def show(self, occupied=True):
-        self._reports.put_nowait(
-            messages.Shown(False, Sitter("A", hair_lightness=30) if occupied else None, b"frame")
-        )
+    def show(self):
+        sitter = self._sitter() and Sitter(self._sitter(), across=0.3, hair_lightness=30)
+        self._reports.put_nowait(messages.Shown(False, sitter, b"frame"))
 
     def answer(self, refusal=None):
         while self.jobs:
@@ -77,9 +86,13 @@ class Model:
 
     def __init__(self):
         self.sent, self.on_send, self._calls = [], lambda portrait, prompt: None, []
+        self.unreachable = None
 
     async def restyle(self, permit, prompt, before_upload):
         await asyncio.sleep(0)
+        if self.unreachable:
+            raise self.unreachable
+        await before_upload()
         portrait = permit.portrait()
         self.sent.append((portrait, prompt))
         self.on_send(portrait, prompt)
@@ -96,32 +109,30 @@ class Model:
             self._calls.pop(0).set_result(error)
 
 
-class ScriptedStation(ExitStack):
-    def __init__(self, receipts=None, **tables):
+class ScriptedChair(ExitStack):
+    """Client A is in the chair until `seat` says otherwise."""
+
+    def __init__(self, allowance=6, daily_cap=100, before_client=(), **salon):
         super().__init__()
         self.loop, self.workers, self.model, self._tasks = Loop(), [], Model(), []
-        clock = SimpleNamespace(monotonic=self.loop.time)
-        self.enter_context(patch("edge.consultation.chair.time", clock))
-        self.enter_context(patch("edge.consultation.haircuts.time", clock))
+        self.sitter = "A"
         self.enter_context(patch("edge.worker.supervisor.WorkerProcess", self._new_worker))
         self.enter_context(patch("edge.worker.supervisor.SECONDS_BETWEEN_FRAMES", 1e9))
         self.callback(self._stop)
-        settings = Settings.model_validate(tables)
-        self.tally = DailyCap(settings.previews.daily_cap)
-        self.mirror = Supervisor(messages.Setup(settings.camera, None))
-        previews = PreviewService(self.model, self.tally, receipts)
-        self.station = Station(settings, Catalogue(), self.mirror, previews)
-        self.begin(self.mirror.run())
-        self.begin(self.station.run())
+        self.daily_cap, changes = DailyCap(daily_cap), Notifier()
+        self.supervisor = Supervisor(messages.Setup(CameraSettings(), None), changes)
+        previews = PreviewService(self.model, "standard", self.daily_cap, allowance)
+        usual = {"name": "Test Salon", "language": "en", "texts": texts, "catalogue": Catalogue()}
+        self.salon = Salon(**usual | salon, limits=SessionLimits(30, 3600), previews=previews)
+        chair = Chair(self.salon, self.supervisor, changes, self.loop.time, before_client)
+        self.commands = Commands(chair)
+        self.begin(self.supervisor.run())
+        self.begin(chair.run())
         self.turn()
 
     @property
-    def desk(self):
-        return self.station.haircuts.desk
-
-    @property
     def state(self):
-        return self.station.state()
+        return self.commands.state()
 
     def begin(self, work):
         self._tasks.append(self.loop.create_task(work))
@@ -151,21 +162,44 @@ class ScriptedStation(ExitStack):
         self.workers[-1].answer(refusal)
         self.turn()
 
-    def start(self):
-        self.call(self.station.start_session)
+    def finish(self, work):
+        task = self.begin(work)
+        self.turn()
+        return task.result()
+
+    def seat(self, sitter):
+        """Who the camera sees in the chair from now on: a name, or None."""
+        self.sitter = sitter
+        if self.supervisor.camera == "live":
+            self.workers[-1].show()
         self.turn()
 
-    def offer(self):
+    def turn_screen(self, **changes):
+        self.call(self.commands.turn_screen, ScreenChanges(**changes))
+
+    def start(self):
+        self.call(self.commands.start_session)
+        self.turn()
+
+    def offer(self, *, fetched=True):
         self.start()
-        taking = self.begin(self.station.take_portrait())
+        taking = self.begin(self.commands.take_portrait())
         self.answer()
+        if fetched:
+            self.call(self.commands.portrait, taking.result())
         return taking.result()
 
     def agree(self):
-        self.call(self.station.agree, self.offer(), "page")
+        self.finish(self.commands.agree(self.offer(), "page"))
 
-    def request(self, wish):
-        return self.call(self.desk.request, wish, self.loop.now)
+    def request(self, cut="bob", words="", *, by_stylist=False, again=False):
+        def ask():
+            permit, request = self.commands.live_permit(), CutRequest(cut=cut, words=words)
+            return self.commands.request_preview(
+                permit, request, by_stylist=by_stylist, again=again
+            )
+
+        return self.call(ask)
 
     def finish_previews(self, error=None):
         self.turn()
@@ -173,7 +207,7 @@ class ScriptedStation(ExitStack):
         self.answer()
 
     def _new_worker(self):
-        self.workers.append(Worker())
+        self.workers.append(Worker(lambda: self.sitter))
         return self.workers[-1]
 
     def _stop(self):

@@ -48,6 +48,6 @@ async def test_swap_switched_on_later_keeps_the_camera_closed(tree):
     async with running(settings, root, guard=lambda: require_no_swap(root)) as service:
         tree(FILE)
         with pytest.raises(RefusalError) as refusal:
-            service.station.start_session()
+            service.commands.start_session()
         assert refusal.value.code == "swap_unsafe"
-        assert (service.station.chair.session, service.station.mirror.camera) == (None, "closed")
+        assert (service.commands.state().session, service.worker.camera) == (False, "closed")

@@ -22,3 +22,14 @@ def faults_of(device):
 
 def layout_faults_of(device):
     return device.page.evaluate(LAYOUT_FAULTS)
+
+
+def covered_controls(device):
+    """The buttons that a message lies over."""
+    return device.page.evaluate(
+        """() => [...document.querySelectorAll("button")].filter((button) =>
+            [...document.querySelectorAll("[role=alert] p, p[role=alert]")].some((message) => {
+                const [a, b] = [button, message].map((each) => each.getBoundingClientRect());
+                return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+            })).map((button) => button.textContent)"""
+    )

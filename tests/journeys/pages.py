@@ -3,6 +3,7 @@
 import base64
 import re
 import shutil
+import subprocess
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -143,6 +144,7 @@ class MirrorPage(SalonPage):
     def start(self):
         self.tap("start")
         self.reflections.wait_for()
+        expect(self.page.locator(".take-a-seat")).to_have_count(0)
 
     def end(self):
         self.tap("end")
@@ -169,6 +171,10 @@ class MirrorPage(SalonPage):
             self.dialog.get_by_role("button", name=digit, exact=True).click()
         self.tap("pin.enter")
 
+    def type_on_screen(self, *keys):
+        for key in keys:
+            self.page.locator(".keyboard").get_by_role("button", name=key, exact=True).click()
+
     def reflection(self, panel=0):
         """The pixels of a live panel, in BGR."""
         return self.pixels(self.reflections, panel)
@@ -180,12 +186,10 @@ class MirrorPage(SalonPage):
 
     def scan_code(self):
         """What a phone reads from the QR code on the screen."""
-        picture = decoded(self.dialog.get_by_role("img").screenshot())
-        # OpenCV's reader misses a sound code at some sizes, as a phone does at some distances.
-        views = (cv2.resize(picture, None, fx=zoom, fy=zoom) for zoom in (1, 2, 1.5, 3, 2.5))
-        readers = cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco()
-        reads = (reader.detectAndDecode(view)[0] for view in views for reader in readers)
-        return next(filter(None, reads), None)
+        picture = self.dialog.get_by_role("img").screenshot()
+        command = ["zbarimg", "--quiet", "--raw", "--nodbus", "png:-"]
+        read = subprocess.run(command, input=picture, capture_output=True, check=True)
+        return read.stdout.decode().removesuffix("\n")
 
 
 class RemotePage(SalonPage):
@@ -198,9 +202,9 @@ class RemotePage(SalonPage):
         """As if the salon's settings named this language, which would take a restart."""
         self.page.evaluate(
             """async (language) => {
-                const { app, set } = await import("/static/shared/app.js");
+                const { app, draw } = await import("/static/shared/app.js");
                 app.salon.language = language;
-                set({});
+                draw();
             }""",
             language,
         )

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from edge.web.assets import texts
 from tests.journeys.pages import LANDSCAPE, PORTRAIT, MirrorPage
 from tests.journeys.sitter import (
     CHANGED,
@@ -108,3 +111,69 @@ def test_a_colourist_browses_and_mixes_on_the_demo_then_the_client_takes_a_card(
     card = mirror.scan_code()
     assert "Nuance: 8.42 Blond clair cuivré irisé" in card
     assert card == mirror.dialog.locator(".lines").text_content()
+
+
+def test_any_favourite_or_new_shade_can_go_side_by_side(serve, sitter, visit):
+    service = serve("--source", sitter)
+    mirror = visit(MirrorPage, service.url)
+    mirror.start()
+    favourites = [{"shade": str(level)} for level in range(1, 9)]
+    service.http.put("/api/favourites", json=favourites)
+    mirror.pick_shade("5.66")
+    heart = mirror.page.locator(".heart")
+    expect(heart).to_have_css("mask-image", re.compile("outline"))
+    mirror.tap("favourite")
+    expect(mirror.text("favourites_full", most=8)).to_be_visible()
+    assert [look["shade"] for look in service.state["favourites"]] == list("12345678")
+
+    mirror.choose("tab.compare")
+    mirror.choose("compare.favourites")
+    panels = mirror.page.locator(".stage")
+    expect(panels).to_contain_text("5.66")
+    for code in "12":
+        mirror.choose_labelled(code)
+    expect(heart).not_to_have_css("mask-image", re.compile("outline"))
+    mirror.choose_labelled("Black · 1")
+    mirror.choose("tab.shade")
+    mirror.pick_shade("7.43")
+    expect(panels).to_contain_text("7.43")
+    mirror.choose_labelled("Black · 1")
+    mirror.tap("card")
+    assert "Shade: 1 Black" in mirror.scan_code()
+
+
+def test_no_choice_is_lost_or_carried_over_unseen(serve, sitter, visit):
+    mirror = visit(MirrorPage, serve("--source", sitter).url)
+    heading = mirror.page.locator(".look")
+    mirror.start()
+    mirror.tap("level")
+    mirror.labelled("Level 7").click()
+    mirror.tap("family")
+    mirror.tap("family.copper")
+    expect(mirror.page.locator(".swatch")).to_have_text(["Own", "7.43", "7.44"])
+    mirror.pick_shade("7.43")
+
+    mirror.choose("tab.technique")
+    mirror.choose("technique.ombre")
+    mirror.tap("pick_second")
+    mirror.choose("shades.popular")
+    mirror.pick_shade("10.1")
+    mirror.choose("tab.technique")
+    mirror.choose("technique.all-over")
+    mirror.choose("technique.balayage")
+    mirror.page.get_by_role("slider").fill("40")
+    expect(heading).to_contain_text("7.43 · Balayage · Lightest blonde, ash · 40%")
+    expect(mirror.page.get_by_label("Intensity 40%")).to_be_visible()
+
+    mirror.choose("tab.advice")
+    for _ in range(2):
+        mirror.choose_labelled("2")
+    expect(mirror.button("use_estimate")).to_be_visible()
+    mirror.tap("own_hair")
+    expect(heading).to_contain_text(mirror.words("pick_a_shade"))
+
+    mirror.speak("de")
+    mirror.tap("end")
+    goodbye = texts("de")["ended.ended"]
+    expect(mirror.page.get_by_text(goodbye)).to_be_visible()
+    expect(mirror.labelled("Start")).to_be_visible()

@@ -40,7 +40,7 @@ def test_a_client_agrees_sees_a_cut_tries_a_shade_on_it_and_withdraws(service, v
     assert vertex.connections == []
 
     mirror.pick_cut("bob")
-    expect(mirror.text("label.generated")).to_be_visible()
+    expect(mirror.results).to_have_accessible_name("Classic bob · AI-generated")
     result_url, plain = mirror.results.get_attribute("data-drawn"), mirror.pixels(mirror.results)
     mirror.choose("tab.shade")
     mirror.pick_shade("5.66")
@@ -55,7 +55,7 @@ def test_a_client_agrees_sees_a_cut_tries_a_shade_on_it_and_withdraws(service, v
     mirror.tap("card")
     mirror.dialog.wait_for()
     mirror.tap("withdraw")
-    expect(mirror.text("withdrawn")).to_be_visible()
+    expect(mirror.text("message.withdrawn")).to_be_visible()
     expect(mirror.text("not_sharing")).to_be_visible()
     assert left_in(mirror) == []
     assert canvas.evaluate("(canvas) => canvas.width") == 0
@@ -123,7 +123,8 @@ def test_with_no_face_the_mirror_says_why_and_offers_another_try(serve, visit, t
         MirrorPage, serve("--source", empty, "--previews", "rehearsal", settings=patient).url
     )
     mirror.excuse("409")
-    mirror.start()
+    mirror.tap("start")
+    expect(mirror.text("take_a_seat")).to_be_visible()
     mirror.tap("haircuts")
     expect(mirror.text("retake.no_face")).to_be_visible()
     expect(mirror.button("try_again")).to_be_visible()
@@ -140,4 +141,4 @@ def test_a_rehearsal_says_so_at_every_step(serve, sitter, visit):
     mirror.agree()
     expect(mirror.text("sharing.rehearsal")).to_be_visible()
     mirror.pick_cut("bob")
-    expect(mirror.text("label.rehearsal")).to_be_visible()
+    expect(mirror.results).to_have_accessible_name("Classic bob · Rehearsal, not a real preview")

@@ -80,7 +80,7 @@ def test_after_a_restart_the_page_asks_for_the_new_address(serve, sitter, visit)
     service.stop()
     expect(mirror.text("reconnecting")).to_be_visible()
     service.start()
-    expect(mirror.text("restarted")).to_be_visible()
+    expect(mirror.text("locked_out.no_key")).to_be_visible()
     assert faults_of(mirror) == []
     expect(mirror.open(service.url).button("start")).to_be_visible()
 

@@ -61,7 +61,7 @@ def test_a_whole_consultation_shows_the_remote_no_picture(service, vertex, visit
     phone.edit("shag", "soft layers")
     expect(mirror.text("status.edited")).to_be_visible()
     expect(mirror.results).to_have_count(1)
-    expect(tablet.requests.first).to_contain_text("Edited on remote")
+    expect(tablet.requests.last).to_contain_text("Edited on remote")
     assert len(vertex.prompts) == 2
     assert "soft layers" in vertex.prompts[1]
     assert "film star" not in vertex.prompts[1]
@@ -108,7 +108,7 @@ def test_with_no_remote_staff_decide_on_the_mirror_behind_the_pin(vertex, serve,
     mirror.tap("staff.decide")
     mirror.tap("approve")
     mirror.enter_pin("0")
-    expect(mirror.text("error.wrong_pin")).to_be_visible()
+    expect(mirror.text("pin.wrong")).to_be_visible()
     assert vertex.connections == []
     mirror.enter_pin(pin_of(service))
     expect(mirror.results).to_have_count(1)

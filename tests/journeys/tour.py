@@ -111,12 +111,21 @@ def _previews(mirror, remote, vertex):
     vertex.replies.append(Reply.refusal())
     mirror.pick_cut("afro")
     mirror.text("failure.refused").wait_for()
-    remote.pick_cut("long-waves", WISH)
+    mirror.page.get_by_label(mirror.words("words")).click()
+    mirror.type_on_screen("h", "i")
+    yield "keyboard", mirror
+    mirror.pick_cut("long-waves", WISH)
     mirror.text("status.awaiting").wait_for()
     for thumbnail in mirror.page.locator(".thumbnail").all()[:2]:
         thumbnail.click()
         expect(thumbnail).to_have_attribute("aria-pressed", "true")
     yield "results", mirror
+    mirror.tap("preview.options")
+    yield "preview-options", mirror
+    mirror.tap("close")
+    mirror.tap("new_portrait")
+    yield "new-portrait", mirror
+    mirror.tap("close")
 
 
 def _approvals(mirror, remote):
@@ -126,10 +135,16 @@ def _approvals(mirror, remote):
         for decision in ("reject", "edit"):
             page.tap(decision)
             yield f"approval-{decision}", page
+            if page is mirror:
+                mirror.dialog.get_by_role("textbox").click()
+                yield f"approval-{decision}-keyboard", page
             page.tap("back")
     remote.tap("approve")
     expect(mirror.results).to_have_count(2)
     yield "requests", remote
+    remote.tap("remote.call_off")
+    yield "call-off", remote
+    remote.tap("back")
 
 
 def _goodbye(mirror):
@@ -137,7 +152,7 @@ def _goodbye(mirror):
     mirror.dialog.get_by_role("img").wait_for()
     yield "look-card", mirror
     mirror.tap("withdraw")
-    mirror.text("withdrawn").wait_for()
+    mirror.text("message.withdrawn").wait_for()
     yield "withdrawn", mirror
     mirror.end()
     yield "goodbye", mirror

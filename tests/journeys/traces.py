@@ -15,7 +15,7 @@ _LEFT_IN_THE_PAGE = """async () => {
         ...Object.keys({ ...localStorage, ...sessionStorage }),
         ...(await caches.keys()),
         ...(await indexedDB.databases()).map(({ name }) => name),
-        ...Object.keys(app.local).filter((key) => key !== "frameShape"),
+        ...Object.keys(app.local),
     ];
 }"""
 _STILL_LOADS = (

@@ -74,9 +74,7 @@ class WiredMirror:
     async def _serve(self, started):
         try:
             async with running(self._settings, self._folder) as service:
-                started.set_result(
-                    (service.url, service.remote.new_link(), service.pin_for_this_run)
-                )
+                started.set_result((service.url, service.pairing.new(), service.pin_for_this_run))
                 await asyncio.wrap_future(self._stop)
         except Exception as error:  # noqa: BLE001 - the test's thread raises it
             started.set_exception(error)

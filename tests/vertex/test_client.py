@@ -15,12 +15,13 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from PIL import Image
 
-from edge.consent.consent import NoConsentError, Offer, Permit
+from edge.consent.permit import NoConsentError
 from edge.errors import UserError
 from edge.vertex.client import DRAWING, Vertex
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.settings import VertexSettings
 from edge.vertex.wire import MAX_REPLY_BYTES, UPLOAD_STEP_BYTES
+from tests.consent.permits import permit_for
 from tests.fakes.vertex import FakeVertex, Reply, noise_portrait, picture_part, restyled
 
 PORTRAIT = noise_portrait()
@@ -43,7 +44,7 @@ async def at_once():
 
 
 def restyle(vertex, before_upload=at_once):
-    return vertex.restyle(Permit(Offer(PORTRAIT, expires_at=0)), PROMPT, before_upload)
+    return vertex.restyle(permit_for(PORTRAIT), PROMPT, before_upload)
 
 
 async def failure_of(call):
@@ -224,11 +225,11 @@ async def test_what_before_upload_raises_comes_through(fake, vertex, calls_passe
 
 
 async def test_consent_is_checked_after_before_upload(fake, vertex):
-    permit, calls = Permit(Offer(PORTRAIT, expires_at=0)), itertools.count()
+    permit, calls = permit_for(PORTRAIT), itertools.count()
 
     async def withdraw_before_the_first_piece():
         if next(calls) == 1:
-            permit.revoke()
+            permit.end("page")
 
     with pytest.raises(NoConsentError):
         await vertex.restyle(permit, PROMPT, withdraw_before_the_first_piece)

@@ -12,10 +12,11 @@ import tracemalloc
 
 import pytest
 
-from edge.consent.consent import NoConsentError, Offer, Permit
+from edge.consent.permit import NoConsentError
 from edge.vertex import sdk, wire
 from edge.vertex.client import Vertex
 from edge.vertex.failures import PreviewError
+from tests.consent.permits import permit_for
 from tests.fakes.vertex import STAGES, FakeVertex, Reply, noise_portrait
 
 PORTRAIT = noise_portrait()
@@ -42,7 +43,7 @@ def vertex(fake):
 
 @pytest.fixture
 def permit():
-    return Permit(Offer(PORTRAIT, expires_at=0))
+    return permit_for(PORTRAIT)
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ async def cancel(task, fake):
 
 
 async def test_without_consent_nothing_connects(fake, vertex, permit):
-    permit.revoke()
+    permit.end("page")
     with pytest.raises(NoConsentError):
         await vertex.restyle(permit, PROMPT, at_once)
     assert fake.connections == []
@@ -80,7 +81,7 @@ async def test_without_consent_nothing_connects(fake, vertex, permit):
 async def test_consent_ending_during_the_token_request_stops_there(fake, vertex, permit):
     hold = fake.hold("token")
     task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
-    permit.revoke()
+    permit.end("page")
     hold.release()
     with pytest.raises(NoConsentError):
         await task
@@ -91,7 +92,7 @@ async def test_consent_ending_during_the_handshake_sends_no_byte_of_body(fake, v
     await vertex.cache_disabled()  # Earns the token, so the next handshake is the picture's.
     hold = fake.hold("handshake")
     task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
-    permit.revoke()
+    permit.end("page")
     hold.release()
     with pytest.raises(NoConsentError):
         await task
@@ -102,18 +103,18 @@ async def test_consent_ending_during_the_handshake_sends_no_byte_of_body(fake, v
 async def test_a_result_that_comes_after_consent_is_dropped(fake, vertex, permit):
     hold = fake.hold("reply")
     task = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
-    permit.revoke()
+    permit.end("page")
     hold.release()
     with pytest.raises(NoConsentError):
         await task
 
 
 async def test_one_withdrawal_leaves_another_permit_alone(fake, vertex, permit):
-    other = Permit(Offer(noise_portrait(seed=1), expires_at=0))
+    other = permit_for(noise_portrait(seed=1))
     hold = fake.hold("token")
     withdrawn = await held_at(hold, vertex.restyle(permit, PROMPT, at_once))
     live = asyncio.create_task(vertex.restyle(other, PROMPT, at_once))
-    permit.revoke()
+    permit.end("page")
     hold.release()
     await live
     with pytest.raises(NoConsentError):
@@ -133,12 +134,12 @@ async def test_withdrawal_at_each_turn_of_the_loop_leaves_nothing_open(fake, ver
     hold = fake.hold("reply")
     for turns in itertools.count(1):
         await vertex.close()
-        permit = Permit(Offer(PORTRAIT, expires_at=0))
+        permit = permit_for(PORTRAIT)
         task = asyncio.create_task(vertex.restyle(permit, PROMPT, at_once))
         for _ in range(turns):
             await asyncio.sleep(0)
             time.sleep(0.0002)  # noqa: ASYNC251  # The server's turn, which must not be the loop's.
-        permit.revoke()
+        permit.end("page")
         await cancel(task, fake)
         if hold.reached.is_set():
             break
@@ -147,7 +148,7 @@ async def test_withdrawal_at_each_turn_of_the_loop_leaves_nothing_open(fake, ver
 @pytest.mark.parametrize("protected", [True, False], ids=["ours", "control: a plain close"])
 async def test_cancelling_cuts_a_slow_upload(fake, vertex, monkeypatch, protected):
     # Small enough to sit whole in the kernel's send buffer, as a real portrait soon does.
-    permit = Permit(Offer(noise_portrait(width=240), expires_at=0))
+    permit = permit_for(noise_portrait(width=240))
     if not protected:
         harmless = (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         monkeypatch.setattr(wire, "DISCARD_UNSENT_ON_CLOSE", harmless)

@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from tests.fakes.vertex import FakeVertex
@@ -41,3 +43,10 @@ def portrait(mirror):
     """A client has agreed to this."""
     mirror.start_session()
     return mirror.agree()
+
+
+@pytest.fixture
+def pages(mirror):
+    """Keeps the sockets that stand for open pages until the test ends."""
+    with ExitStack() as stack:
+        yield stack

@@ -27,6 +27,7 @@ GOOD_BODIES = {
     "/api/screen": {"language": "de", "topic": "card", "details": True, "shown": ["a"]},
     "/api/previews": {"cut": "bob", "words": "Shorter"},
     "/api/previews/{id}/decision": EDIT,
+    "/api/approvals/{id}": EDIT,
     "/api/consent": {"offer": "a"},
     "/api/pairing": {"pin": "1"},
 }
@@ -159,7 +160,7 @@ async def test_a_flood_of_changes_is_refused_but_a_withdrawal_never_is(aiohttp_c
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(guard, "time", clock)
     monkeypatch.setattr(guard, "BURST", 3)
-    client = await aiohttp_client(guard.guarded_app(lambda host: True, lambda request: None))
+    client = await aiohttp_client(guard.guarded_app(lambda host: True, lambda request: None, "en"))
 
     async def refused(*methods):
         return [(await client.request(method, "/a")).status == 429 for method in methods]

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from edge.web.access.pin import FREE_TRIES
 from tests.fakes.vertex import FakeVertex
-from tests.served import SALON, WITH_REMOTE, refusal, run_command
+from tests.served import SALON, WITH_REMOTE, eventually, refusal, run_command
 from tests.web.routes import filled, routes
 
 APPROVE = {"decision": "approve"}
@@ -27,6 +27,9 @@ def test_the_remote_has_these_routes_and_no_others():
         *(f"GET /api/{name}" for name in ("state", "salon")),
         *(f"PUT /api/{name}" for name in ("look", "favourites", "comparison", "hair")),
         *(f"POST /api/{name}" for name in ("session", "previews", "previews/{id}/decision")),
+        "POST /api/approvals/{id}",
+        *(f"{method} /api/previews/{{id}}/shown" for method in ("PUT", "DELETE")),
+        "PATCH /api/look",
         *(f"DELETE /api/{name}" for name in ("session", "invitation", "previews/{id}")),
         "PATCH /api/screen",
     }
@@ -36,14 +39,14 @@ def walk(mirror, client, names, body):
     """All that a client receives from every route that either app has, short of ending things."""
     with mirror.websocket("/ws/state", client) as socket:
         received = socket.recv(30).encode()
-    for method, path in routes("mirror") + routes("remote"):
-        if method != "DELETE" and (method, path) != ("POST", "/api/portrait"):
-            for name in names:
-                received += client.request(method, filled(path, name), json=body).content
+        for method, path in routes("mirror") + routes("remote"):
+            if method != "DELETE" and (method, path) != ("POST", "/api/portrait"):
+                for name in names:
+                    received += client.request(method, filled(path, name), json=body).content
     return received
 
 
-def test_no_route_of_the_remote_gives_consent_or_a_picture(mirror, remote):
+def test_no_route_of_the_remote_gives_consent_or_a_picture(mirror, remote, pages):
     def gives_away(client, names, body):
         received = walk(mirror, client, names, body)
         picture = re.search(rb"JFIF|9j.4AAQ|[\w+/=-]{200}", received)
@@ -51,6 +54,7 @@ def test_no_route_of_the_remote_gives_consent_or_a_picture(mirror, remote):
 
     mirror.start_session()
     offer = mirror.take_portrait()["offer"]
+    pages.enter_context(mirror.websocket("/ws/state"))
     assert gives_away(remote, [offer], {"offer": offer}) == (False, False, "offered")
     # The mirror's own page, by the same walk, gets all three.
     assert gives_away(mirror.http, [offer], {"offer": offer}) == (True, True, "agreed")
@@ -148,9 +152,11 @@ def test_pairing_and_the_cap_outlast_a_restart_but_consent_does_not(serve):
         assert (state["session"], state["consent"]) == (False, "none")
         assert state["today"] == {"count": 1, "cap": 1, "cost": 0.07, "currency": "USD"}
         assert old_key not in mirror.url
+        # The cap is said before the client is asked for anything.
         mirror.start_session()
-        mirror.agree()
-        assert refusal(remote.post("/api/previews", json={"cut": "lob"})) == (429, "daily_cap")
+        assert mirror.state["cap_reached"]
+        assert refusal(mirror.http.post("/api/portrait")) == (429, "daily_cap")
+        assert refusal(remote.patch("/api/screen", json={"invited": True})) == (429, "daily_cap")
 
 
 def test_revoking_shuts_out_a_remote_and_its_open_socket(serve):
@@ -167,3 +173,36 @@ def test_revoking_shuts_out_a_remote_and_its_open_socket(serve):
     assert not any(json.loads(state)["session"] for state in states)
     assert refusal(remote.get("/api/state")) == (401, "unpaired")
     assert mirror.pair().get("/api/state").is_success
+
+
+def test_a_waiting_request_is_an_approval_with_its_tool_and_arguments(mirror, remote, portrait):
+    preview_id = mirror.request_preview(words="Shorter")
+    (waiting,) = remote.get("/api/state").json()["approvals"]
+    arguments = {"cut": "bob", "words": "Shorter"}
+    assert waiting == {"id": preview_id, "tool": "preview_cut", "arguments": arguments}
+    edit = {"decision": "edit", "arguments": arguments | {"cut": "lob"}}
+    state = remote.post(f"/api/approvals/{preview_id}", json=edit).json()
+    (preview,) = state["previews"]
+    assert (state["approvals"], preview["cut"], preview["stamp"]["by"]) == (
+        [],
+        "lob",
+        state["name"],
+    )
+
+
+def test_once_the_page_is_closed_the_remote_cannot_send(mirror, vertex, remote, portrait):
+    with mirror.websocket("/ws/state") as page:
+        page.recv(30)
+    eventually(lambda: mirror.state["portrait"] is None)
+    assert remote.post("/api/previews", json={"cut": "bob"}).status_code in (403, 409)
+    eventually(lambda: mirror.state["consent"] == "none")
+    assert refusal(remote.post("/api/previews", json={"cut": "bob"})) == (403, "no_consent")
+    assert vertex.connections == []
+
+
+def test_starting_from_the_remote_cancels_the_code_on_the_mirror(mirror, remote):
+    pin = {"pin": mirror.printed("Staff PIN for this run")}
+    link = mirror.http.post("/api/pairing", json=pin).json()["pairing"]["text"]
+    remote.post("/api/session").raise_for_status()
+    assert mirror.state["pairing"] is None
+    assert mirror.stranger().get(link).status_code == 401

@@ -4,11 +4,14 @@ import re
 from typing import get_args
 
 import pytest
+from PIL import ImageFont
 
+from edge.consent.permit import Pause
+from edge.consent.purposes import PREVIEWS
 from edge.consent.session import Reason
-from edge.consultation.chair import Retake
-from edge.consultation.haircuts import NOTICE_VERSION
+from edge.consultation.screen import Message, Retake, Tab
 from edge.haircuts.cuts import CUTS
+from edge.haircuts.preview import Status
 from edge.languages import LANGUAGES
 from edge.shades.advice import advise
 from edge.shades.catalogue import Catalogue
@@ -18,13 +21,17 @@ from edge.web.assets import STATIC, texts
 from edge.worker.supervisor import CameraState
 
 # A receipt names the notice by its version, so new words need a new version. Never edit a line.
-NOTICES = {"1": "74cb650426c1fc050692fb7828b2164e4d37a1eea22a37b0ed03a1b1874eeb98"}
+NOTICES = {
+    "1": "74cb650426c1fc050692fb7828b2164e4d37a1eea22a37b0ed03a1b1874eeb98",
+    "2": "8fe2e39baeae05708953168f967a7b899950beae70911c06626c24819eb6cbe6",
+}
 PART_OF_THE_NOTICE = re.compile(r"notice\..*|agree|decline|the_salon|ask_staff")
 
 # No tap on a working page leads to these, or the page shows them as a screen of their own.
 REFUSALS_WITHOUT_A_TOAST = {
     *("busy", "button_only", "foreign", "gone", "no_key", "previews_off", "undecodable"),
-    *("too_fast", "too_large", "too_slow", "unpaired", *get_args(Retake)),
+    *("too_fast", "too_large", "too_slow", "unpaired", "link_expired"),
+    *("called_off", "not_shown", "not_recorded", "wrong_pin", "pin_locked", *get_args(Retake)),
 }
 
 ENGLISH = texts("en")
@@ -41,14 +48,20 @@ def named_by_the_service():
         "about": set(Technique),
         "camera": set(get_args(CameraState)) - {"live"},
         "ended": set(get_args(Reason)),
-        "error": refusals - REFUSALS_WITHOUT_A_TOAST | {"no_consent", "stale_offer"},
+        "error": refusals - REFUSALS_WITHOUT_A_TOAST
+        | {"no_consent", "stale_offer", *get_args(Pause)},
         "failure": set(Failure),
         "family": {shade.family for shade in shades},
         "group": {cut.group for cut in CUTS.values()},
         "process": {each.process for each in advice},
         "advice": {each.process for each in advice},
         "retake": set(get_args(Retake)),
-        "status": {"awaiting", "running", "done"},
+        "status": set(get_args(Status)) - {"failed"},
+        "message": set(get_args(Message)),
+        "tab": set(get_args(Tab)),
+        "locked_out": {
+            code + part for code in ("no_key", "unpaired", "link_expired") for part in ("", ".cure")
+        },
         "remote.consent": {"none", "taking", "offered", "agreed"},
         "technique": set(Technique),
         "warmth": {each.warmth for each in advice} - {None},
@@ -96,6 +109,7 @@ def test_no_key_is_unused(service_keys):
         for before, after in re.findall(r"`([\w.]+\.)\$\{[\w.]+\}([\w.]*)`", SCRIPTS)
         for name in quoted | set(re.findall(r"^function (\w+)", SCRIPTS, re.MULTILINE))
     }
+    built |= {f"card.{name}" for name in quoted}
     assert ENGLISH.keys() - service_keys - quoted - built == set()
 
 
@@ -105,4 +119,13 @@ def test_the_notice_has_not_changed_under_its_version():
         for language in LANGUAGES
     ]
     digest = hashlib.sha256(json.dumps(notice, sort_keys=True).encode()).hexdigest()
-    assert NOTICES.get(NOTICE_VERSION) == digest, "Raise NOTICE_VERSION, and add it to NOTICES."
+    assert NOTICES.get(PREVIEWS.notice_version) == digest, (
+        "Raise the version, and add it to NOTICES."
+    )
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_workers_font_has_every_letter_of_each_label(language):
+    font = ImageFont.load_default(20)
+    label = texts(language)["label.generated"] + texts(language)["label.rehearsal"]
+    assert bytes(font.getmask("\u4e00")) not in {bytes(font.getmask(letter)) for letter in label}

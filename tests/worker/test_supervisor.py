@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 
 from edge.shades.dye import Dye
-from edge.worker.supervisor import BACK_OFF_SECONDS, FRAMES_TO_FORGIVE, MOST_JOBS
-from tests.consultation.scripted import ScriptedStation
+from edge.worker.supervisor import BACK_OFF_SECONDS, FRAMES_TO_RESET_BACK_OFF, MOST_JOBS
+from tests.consultation.scripted import ScriptedChair
 from tests.probed import ProbedMirror
 from tests.served import eventually, next_frame
 
@@ -96,7 +96,7 @@ def test_the_camera_is_open_only_during_a_session(tmp_path):
 
 
 def test_a_worker_that_dies_young_is_restarted_ever_more_slowly():
-    with ScriptedStation() as salon:
+    with ScriptedChair() as salon:
         salon.start()
 
         def wait_after_a_kill():
@@ -108,29 +108,41 @@ def test_a_worker_that_dies_young_is_restarted_ever_more_slowly():
             return salon.loop.now - start
 
         waits = [wait_after_a_kill() for _ in range(4)]
-        for _ in range(FRAMES_TO_FORGIVE):
+        for _ in range(FRAMES_TO_RESET_BACK_OFF):
             salon.workers[-1].show()
         waits.append(wait_after_a_kill())
     assert waits == pytest.approx([*BACK_OFF_SECONDS[1:], BACK_OFF_SECONDS[1]], abs=0.02)
 
 
 def test_ending_a_session_is_not_a_fault(caplog):
-    with ScriptedStation() as salon:
+    with ScriptedChair() as salon:
         for _ in range(5):
             salon.start()
-            salon.call(salon.station.end_session)
-        assert salon.mirror.healthy
+            salon.call(salon.commands.end_session)
+        assert salon.supervisor.healthy
     assert caplog.messages == []
 
 
 def test_a_job_waits_out_a_fault_and_jobs_are_bounded():
-    with ScriptedStation() as salon:
+    with ScriptedChair() as salon:
         salon.start()
         salon.workers[0].kill()
         salon.turn()
-        finish = partial(salon.mirror.finish_result, b"result", Dye(), "AI", generated=True)
+        finish = partial(salon.supervisor.finish_result, b"result", Dye(), "AI", generated=True)
         *jobs, excess = [salon.begin(finish()) for _ in range(MOST_JOBS + 1)]
         salon.wait(1)
         salon.answer()
         assert {job.result() for job in jobs} == {b"result"}
         assert excess.exception().code == "too_many"
+
+
+def test_a_new_worker_is_told_whom_to_expect_but_never_of_an_earlier_client(salon):
+    salon.start()
+    salon.seat(None)
+    salon.workers[-1].kill()
+    salon.turn()
+    salon.wait(1)
+    assert (salon.workers[1].resumed.id, salon.workers[1].view.client) == ("A", "A")
+    salon.call(salon.commands.end_session)
+    salon.start()
+    assert (salon.workers[2].resumed, salon.workers[2].view.client) == (None, None)

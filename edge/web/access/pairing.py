@@ -26,17 +26,32 @@ class Pairing:
             new_key(folder)
         self._code: str | None = None
         self._expires_at = 0.0
+        self._shown = False
 
     @property
     def code(self) -> str | None:
         return self._code if self._clock() < self._expires_at else None
 
-    def open(self) -> str:
+    @property
+    def code_on_screen(self) -> str | None:
+        return self.code if self._shown else None
+
+    def open(self, *, on_screen: bool = False) -> str:
+        self._shown = on_screen
         self._code, self._expires_at = secrets.token_urlsafe(16), self._clock() + CODE_SECONDS
         return self._code
 
-    def close(self) -> None:
+    def hide(self) -> None:
+        """Whoever has scanned the code can still use it."""
+        self._shown = False
+
+    def cancel(self) -> None:
         self._code = None
+
+    def cancel_if_on_screen(self) -> None:
+        """A client who sits down must not find a code that pairs their phone."""
+        if self._shown:
+            self.cancel()
 
     def accepts(self, code: str) -> bool:
         return (expected := self.code) is not None and same(code, expected)
@@ -45,9 +60,9 @@ class Pairing:
         """The cookie for a new remote."""
         if not self.accepts(code):
             raise RefusalError(
-                "unpaired", "This pairing link is used or expired. Call up a new one."
+                "link_expired", "This pairing link is used or expired. Call up a new one."
             )
-        self.close()
+        self.cancel()
         device = secrets.token_hex(8)
         return f"{device}.{self._signature(device)}"
 

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import hmac
+import math
 import re
 import secrets
 import time
@@ -11,13 +12,14 @@ from collections.abc import Callable
 from edge.errors import RefusalError, UserError
 
 PIN_FILE = "staff-pin"
+LONGEST_PIN = 12
 FREE_TRIES = 5
 FIRST_LOCK_SECONDS, LONGEST_LOCK_SECONDS = 30, 3600
 
 
 def hash_pin(pin: str) -> str:
-    if not re.fullmatch(r"[0-9]{4,12}", pin):
-        raise UserError("The staff PIN must be 4 to 12 digits.")
+    if not re.fullmatch(f"[0-9]{{4,{LONGEST_PIN}}}", pin):
+        raise UserError(f"The staff PIN must be 4 to {LONGEST_PIN} digits.")
     return _salted(pin, secrets.token_hex(16))
 
 
@@ -38,8 +40,9 @@ class PinLock:
     async def check(self, pin: str) -> None:
         if not self._hashed:
             raise RefusalError("no_pin", "No staff PIN is set. Run 'salon-mirror staff pin'.")
-        if self._clock() < self._locked_until:
-            raise RefusalError("pin_locked", "Too many wrong PINs. Wait, then try again.")
+        if seconds := self._seconds_locked():
+            message = f"Too many wrong PINs. Try again in {seconds} seconds."
+            raise RefusalError("pin_locked", message, seconds=seconds)
         # Counted as wrong first, so that guesses sent all at once count too.
         self._wrong += 1
         if self._wrong >= FREE_TRIES:
@@ -47,5 +50,10 @@ class PinLock:
             self._locked_until = self._clock() + min(lock, LONGEST_LOCK_SECONDS)
         given = await asyncio.to_thread(_salted, pin, self._hashed.split(":")[1])
         if not hmac.compare_digest(given, self._hashed):
-            raise RefusalError("wrong_pin", "That is not the staff PIN.")
+            raise RefusalError(
+                "wrong_pin", "That is not the staff PIN.", seconds=self._seconds_locked()
+            )
         self._wrong, self._locked_until = 0, 0.0
+
+    def _seconds_locked(self) -> int:
+        return max(math.ceil(self._locked_until - self._clock()), 0)

@@ -3,11 +3,11 @@ import asyncio
 import pytest
 
 from edge.errors import RefusalError, UserError
+from edge.notifier import Notifier
 from edge.web.access.certificate import server_context
 from edge.web.access.pairing import CODE_SECONDS, KEY_FILE, Pairing
+from edge.web.access.pairing_links import PairingLinks
 from edge.web.access.pin import FIRST_LOCK_SECONDS, FREE_TRIES, PinLock, hash_pin
-from edge.web.remote_app import RemoteApp
-from tests.consultation.scripted import ScriptedStation
 
 
 class Clock:
@@ -82,10 +82,33 @@ def test_an_unusable_certificate_is_named(tmp_path):
         server_context(tmp_path / "salon.pem")
 
 
-def test_an_expired_code_leaves_the_mirror(tmp_path):
-    with ScriptedStation() as salon:
-        remote = RemoteApp(salon.station, Pairing(tmp_path, clock := Clock()), "127.0.0.1")
-        remote.show_code()
-        assert "?pair=" in remote.code_on_mirror()["text"]
-        clock.now += CODE_SECONDS
-        assert remote.code_on_mirror() is None
+@pytest.fixture
+def on_screen(tmp_path):
+    pairing = Pairing(tmp_path, clock := Clock())
+    links = PairingLinks(pairing, "127.0.0.1", 8461, Notifier())
+    links.show()
+    return pairing, links, clock, links.on_screen.text.partition("?pair=")[2]
+
+
+def test_an_expired_code_leaves_the_mirror(on_screen):
+    _, links, clock, _ = on_screen
+    clock.now += CODE_SECONDS
+    assert links.on_screen is None
+
+
+@pytest.mark.parametrize("closed_first", [True, False])
+def test_a_session_cancels_a_code_that_its_client_could_see(on_screen, closed_first):
+    pairing, links, _, code = on_screen
+    if closed_first:
+        links.hide()
+    pairing.cancel_if_on_screen()
+    assert (links.on_screen, pairing.accepts(code)) == (None, closed_first)
+
+
+async def test_a_locked_pin_says_for_how_long():
+    lock = PinLock(hash_pin("2468"), clock := Clock())
+    await asyncio.gather(*(answer(lock, "0000") for _ in range(FREE_TRIES)))
+    clock.now += 10
+    with pytest.raises(RefusalError, match="in 20 seconds") as refusal:
+        await lock.check("2468")
+    assert refusal.value.figures == {"seconds": 20}

@@ -1,64 +1,97 @@
-// What lies over the mirror: the look card, the pairing code, and what staff do behind their PIN.
+// What lies over the mirror: the look card, the pairing code, questions, and what staff decide.
 
-import { app, send, set, t, turnScreen } from "../shared/app.js";
-import { cutName, decisionForm } from "../shared/cuts.js";
+import { app, set, t } from "../shared/app.js";
+import { decisionForm, summaryOf, titleOf } from "../shared/approvals.js";
+import { mirrorIsAsking } from "../shared/colour.js";
+import { invite, removePreview, requestPreview } from "../shared/commands.js";
+import { cutName } from "../shared/cuts.js";
 import { h } from "../shared/dom.js";
+import { send } from "../shared/link.js";
 import { button, languageChoice } from "../shared/widgets.js";
+import { pinPad } from "./pin.js";
+import { qrCode } from "./qr.js";
 
-const QUIET_ZONE = 4;
-const LONGEST_PIN = 12;
+/** Each takes what `openDialog` was given, and gives nothing once its subject has gone. */
+const OPENED_HERE = { pair, decide, languages, newPortrait, previewOptions };
+
+export const openDialog = (kind, subject) => set({ dialog: { kind, ...subject }, pin: null });
+const closeDialog = () => set({ dialog: null, pin: null, typing: null });
 
 /** The one that is open, if any. */
 export function dialog() {
-  const { pairing, previews, screen, consent } = app.state;
-  const { staff, decision, languages } = app.local;
-  const waiting = previews.find((preview) => preview.id === staff && preview.status === "awaiting");
-  const closeStaff = () => set({ staff: null, decision: null, pin: "" });
-  if (consent === "offered" || screen.invited) return null; // Nothing may hide the notice.
+  const { pairing, screen } = app.state;
+  if (mirrorIsAsking()) return null;
   if (pairing) {
     const content = [qrCode(pairing), h("p", null, t("pairing.how"))];
-    return frame(t("pairing"), content, () => send("DELETE", "/api/pairing"));
+    const close = () => send("PATCH", "/api/pairing", { shown: false });
+    return frame("code", t("pairing"), { content, close });
   }
-  if (staff === "pair")
-    return frame(t("pairing"), pinPad("/api/pairing", {}, closeStaff), closeStaff);
-  if (waiting) {
-    if (decision) {
-      const pad = pinPad(`/api/previews/${waiting.id}/decision`, { choice: decision }, closeStaff);
-      return frame(
-        `${t(decision.decision)} · ${cutName(decision.cut ?? waiting.cut)}`,
-        pad,
-        closeStaff,
-      );
-    }
-    const content = [
-      waiting.words && h("q", null, waiting.words),
-      decisionForm(waiting, (decision) => set({ decision })),
-    ];
-    return frame(cutName(waiting.cut), content, closeStaff);
-  }
-  const closeLanguages = () => set({ languages: false });
-  if (languages) return frame(t("language"), languageChoice(closeLanguages), closeLanguages);
-  const closeCard = () => turnScreen({ topic: consent === "agreed" ? "cuts" : "colour" });
-  return screen.topic === "card" && frame(t("card"), lookCard(), closeCard);
+  const opened = app.local.dialog && OPENED_HERE[app.local.dialog.kind](app.local.dialog);
+  const close = () => send("DELETE", "/api/card");
+  return (
+    opened || (screen.showing === "card" && frame("card", t("card"), { content: card(), close }))
+  );
 }
 
-function frame(title, content, close) {
-  const onkeydown = ({ key }) => key === "Escape" && close();
+function frame(key, title, { content, close = closeDialog, onkeydown }) {
   const props = {
-    key: title,
+    key,
     role: "dialog",
     "aria-label": title,
     tabindex: -1,
-    onkeydown,
-    created: (box) => box.focus(),
+    onkeydown: (event) => (event.key === "Escape" ? close() : onkeydown?.(event)),
+    // A button that is disabled or removed gives up the focus, and with it the keys.
+    updated: (box) => {
+      const focus = document.activeElement;
+      if (!box.contains(focus) || focus.disabled) box.focus();
+    },
   };
   const box = h("div.dialog", props, h("h2", null, title), content, button(t("close"), close));
   return h("div.veil", null, box);
 }
 
-function lookCard() {
-  const { look, previews, screen } = app.state;
-  const key = JSON.stringify([look, screen, previews]);
+function pair() {
+  return frame("pair", t("pairing"), pinPad("/api/pairing", {}, closeDialog));
+}
+
+function decide({ id, choice }) {
+  const approval = app.state.approvals.find((waiting) => waiting.id === id);
+  if (!approval) return null;
+  if (choice) {
+    const title = `${t(choice.decision)} · ${titleOf({ ...approval, ...choice })}`;
+    return frame("pin", title, pinPad(`/api/approvals/${id}`, { choice }, closeDialog));
+  }
+  const form = decisionForm(approval, (choice) => openDialog("decide", { id, choice }));
+  return frame("decide", titleOf(approval), { content: [summaryOf(approval), form] });
+}
+
+function languages() {
+  return frame("languages", t("language"), { content: languageChoice(closeDialog) });
+}
+
+function newPortrait() {
+  const content = [
+    h("p", null, t("new_portrait.deletes")),
+    button(t("new_portrait.confirm"), () => invite().then(closeDialog)),
+  ];
+  return frame("portrait", t("new_portrait"), { content });
+}
+
+function previewOptions({ id }) {
+  const preview = app.state.previews.find((each) => each.id === id);
+  if (!preview) return null;
+  const { cut, words } = preview;
+  const another = () => requestPreview({ cut, words, again: true }).then(closeDialog);
+  const content = [
+    button(t("preview.another"), another),
+    button(t("preview.remove"), () => removePreview(preview).then(closeDialog)),
+  ];
+  return frame("preview", cutName(cut), { content });
+}
+
+function card() {
+  const { look, previews, screen, hair } = app.state;
+  const key = JSON.stringify([look, previews, screen.language, screen.shown, hair.estimate]);
   const created = async (box) => {
     const card = await send("GET", "/api/card");
     if (box.isConnected) set({ card: card && { ...card, key } });
@@ -70,46 +103,4 @@ function lookCard() {
     card && [qrCode(card), h("p.lines", null, card.text)],
     h("p.hint", null, t("card.how")),
   );
-}
-
-function qrCode({ text, rows }) {
-  const size = rows.length + 2 * QUIET_ZONE;
-  const created = (canvas) => {
-    const pen = canvas.getContext("2d");
-    pen.fillStyle = "#fff";
-    pen.fillRect(0, 0, size, size);
-    pen.fillStyle = "#000";
-    for (const [y, row] of rows.entries()) {
-      for (const dark of row.matchAll(/1/g))
-        pen.fillRect(dark.index + QUIET_ZONE, y + QUIET_ZONE, 1, 1);
-    }
-  };
-  return h("canvas.qr", {
-    key: text,
-    width: size,
-    height: size,
-    role: "img",
-    "aria-label": t("qr_code"),
-    created,
-  });
-}
-
-function pinPad(path, body, done) {
-  const pin = app.local.pin ?? "";
-  const digit = (value) => button(value, () => set({ pin: (pin + value).slice(0, LONGEST_PIN) }));
-  const submit = async () => {
-    set({ pin: "" });
-    if (await send("POST", path, { ...body, pin })) done();
-  };
-  return [
-    h("p.pin", { role: "status" }, "•".repeat(pin.length) || t("pin")),
-    h(
-      "div.pad",
-      null,
-      [..."123456789"].map(digit),
-      button(t("pin.clear"), () => set({ pin: "" })),
-      digit("0"),
-      button(t("pin.enter"), submit, { class: "primary", disabled: !pin }),
-    ),
-  ];
 }

@@ -1,6 +1,7 @@
 // The live picture.
 
-import { openSocket, set } from "../shared/app.js";
+import { draw } from "../shared/app.js";
+import { openSocket } from "../shared/link.js";
 import { decode } from "./stills.js";
 
 const FROZEN_MS = 1000;
@@ -10,6 +11,8 @@ const COMMENT_AT = 24;
 let socket = null;
 let wanted = false;
 let frozenTimer;
+/** A frame's width, as a share of its height. */
+export let frameShape = 0;
 
 const canvases = () => [...document.querySelectorAll("canvas.reflection")];
 
@@ -60,7 +63,8 @@ function paint(image, comment) {
   targets.forEach((canvas, index) => {
     if (canvas.width !== width || canvas.height !== height) {
       Object.assign(canvas, { width, height });
-      set({ frameShape: width / height });
+      frameShape = width / height;
+      draw();
     }
     canvas.getContext("2d", { alpha: false }).putImageData(image, -index * width, 0);
   });

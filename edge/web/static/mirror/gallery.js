@@ -1,92 +1,132 @@
 // The portrait with its haircut previews.
 
 import { app, set, t } from "../shared/app.js";
+import { ownHairButton } from "../shared/colour.js";
+import { invite, removePreview, requestPreview } from "../shared/commands.js";
 import {
   cutName,
   cutPicker,
   drawing,
-  shownPreviews,
+  hasPaidPreviews,
+  isOpen,
   showToggle,
   statusOf,
 } from "../shared/cuts.js";
 import { h } from "../shared/dom.js";
-import { isOwnColour } from "../shared/looks.js";
+import { joined, lookCaption } from "../shared/looks.js";
 import { shadePicker } from "../shared/shades.js";
 import { button, choice } from "../shared/widgets.js";
+import { openDialog } from "./dialogs.js";
 import { still } from "./stills.js";
 
+const THUMBNAIL_WIDTH = 180;
+const MARKS = { awaiting: "…", failed: "!", rejected: "✕", cancelled: "–" };
+
 export function gallery() {
-  const { portrait, previews } = app.state;
-  const wish = ({ cut, words }) =>
-    words && h("p.hint", null, cutName(cut), " ", h("q", null, words));
+  const { previews } = app.state;
+  const shown = previews.filter((preview) => preview.on_mirror);
   const figures = [
-    h(
-      "figure",
-      null,
-      h("div.picture", null, still(portrait.picture, t("your_portrait"))),
-      h("figcaption", null, t("your_portrait")),
-    ),
-    ...shownPreviews().map(result),
-    !previews.length &&
-      h("figure", null, h("div.picture", null, h("p", null, t("pick_a_cut"))), h("figcaption")),
-  ].filter(Boolean);
-  const thumbnail = (preview) => {
-    const picture = preview.status === "done" ? still(pictureOf(preview)) : drawing(preview.cut);
-    return showToggle(preview, picture, {
-      class: "thumbnail",
-      key: preview.id,
-      "aria-label": cutName(preview.cut),
-    });
-  };
+    portraitFigure(),
+    ...(shown.length ? shown.map(previewFigure) : [emptyFigure()]),
+  ];
+  const wish = ({ cut, words }) =>
+    words && h("p.hint.wish", null, cutName(cut), " ", h("q", null, words));
   const tab = app.local.galleryTab ?? "cuts";
   const tabs = ["cuts", "shade"].map((name) => [name, t(`tab.${name}`)]);
+  const strip = { role: "group", "aria-label": t("compare.results") };
   return [
     h(
       "section.gallery",
       null,
       h("div.figures", { "data-count": figures.length }, figures),
-      shownPreviews().map(wish),
-      previews.length > 1 &&
-        h(
-          "div.thumbnails",
-          { role: "group", "aria-label": t("compare.results") },
-          previews.map(thumbnail),
-        ),
+      shown.map(wish),
+      previews.length > 1 && h("div.thumbnails", strip, previews.map(thumbnail)),
     ),
     h(
       "section.panel",
       null,
       choice(t("haircuts"), tabs, tab, (galleryTab) => set({ galleryTab }), "tabs"),
-      h("div.tab", { key: tab }, tab === "cuts" ? cutPicker() : shadePicker()),
+      h("div.tab", { key: tab }, tab === "cuts" ? cutPicker() : [shadePicker(), ownHairButton()]),
     ),
   ];
 }
 
-const pictureOf = (preview) => `/api/previews/${preview.id}/picture`;
-
-function tinted(preview) {
-  const { look } = app.state;
-  // The query only makes it another picture to fetch; the service knows the look.
-  const tint = isOwnColour(look) ? "" : `?look=${encodeURIComponent(Object.values(look))}`;
-  return still(pictureOf(preview) + tint, cutName(preview.cut));
+function figure(key, content, caption) {
+  return h("figure", { key }, h("div.picture", null, content), h("figcaption", null, caption));
 }
 
-function result(preview) {
-  const label = t(app.salon.previews === "rehearsal" ? "label.rehearsal" : "label.generated");
-  const content =
-    preview.status === "done"
-      ? [tinted(preview), h("span.spinner"), h("p.badge", null, label)]
-      : [
-          preview.status === "running" ? h("span.spinner") : drawing(preview.cut),
-          h("p", { role: "status" }, statusOf(preview)),
-          preview.status === "awaiting" &&
-            button(t("staff.decide"), () => set({ staff: preview.id, decision: null, pin: "" })),
-        ];
-  const caption = [cutName(preview.cut), preview.stamp?.decision === "edit" && t("status.edited")];
-  return h(
-    "figure",
-    { key: preview.id },
-    h("div.picture", null, content),
-    h("figcaption", null, caption.filter(Boolean).join(" · ")),
+const emptyFigure = () => figure("empty", h("p", null, t("pick_a_cut")));
+
+function portraitFigure() {
+  const { portrait } = app.state;
+  const retake = () => (hasPaidPreviews() ? openDialog("newPortrait") : invite());
+  const content = portrait
+    ? [
+        still(portrait.picture, t("your_portrait")),
+        button(t("new_portrait"), retake, { class: "over" }),
+      ]
+    : h("p", { role: "status" }, t("hidden", { seconds: app.salon.away_seconds }));
+  return figure("portrait", content, t("your_portrait"));
+}
+
+/** The query only makes it another picture to fetch: the service knows the look and the language. */
+function address(preview, inTheLook) {
+  const { look, untouched, screen } = app.state;
+  const query = new URLSearchParams({ language: screen.language });
+  if (inTheLook && !untouched) query.set("look", Object.values(look));
+  return `/api/previews/${preview.id}/picture?${query}`;
+}
+
+function previewFigure(preview) {
+  const { look, untouched } = app.state;
+  const done = preview.status === "done";
+  const caption = joined(
+    cutName(preview.cut),
+    done && !untouched && lookCaption(look),
+    preview.stamp?.decision === "edit" && t("status.edited"),
   );
+  return figure(preview.id, done ? result(preview) : withoutAPicture(preview), caption);
+}
+
+/** The picture has its label drawn in. */
+function result(preview) {
+  if (!app.state.portrait) return drawing(preview.cut);
+  const label = t(app.salon.previews === "rehearsal" ? "label.rehearsal" : "label.generated");
+  const options = () => openDialog("previewOptions", { id: preview.id });
+  return [
+    still(address(preview, true), joined(cutName(preview.cut), label)),
+    h("span.spinner"),
+    button("⋯", options, { class: "round options", "aria-label": t("preview.options") }),
+  ];
+}
+
+function withoutAPicture(preview) {
+  const { id, cut, words, status } = preview;
+  const tryAgain = async () => (await requestPreview({ cut, words })) && removePreview(preview);
+  return [
+    mark(preview),
+    h("p", { role: "status" }, statusOf(preview)),
+    status === "awaiting" && button(t("staff.decide"), () => openDialog("decide", { id })),
+    status === "failed" && button(t("try_again"), tryAgain),
+    isOpen(preview) && button(t("cancel"), () => removePreview(preview), { key: "cancel" }),
+  ];
+}
+
+function mark({ status }) {
+  if (status === "running") return h("span.spinner");
+  return h("span.outcome", { "data-status": status, "aria-hidden": true }, MARKS[status]);
+}
+
+function thumbnail(preview) {
+  const done = preview.status === "done";
+  const content =
+    done && app.state.portrait
+      ? still(address(preview, false), null, { width: THUMBNAIL_WIDTH })
+      : [drawing(preview.cut), !done && mark(preview)];
+  return showToggle(preview, content, {
+    class: "thumbnail",
+    key: preview.id,
+    "aria-label": joined(cutName(preview.cut), !done && statusOf(preview)),
+    created: (added) => added.scrollIntoView({ block: "nearest", inline: "nearest" }),
+  });
 }

@@ -1,9 +1,10 @@
-import { app, invite, send, set, start, t, turnScreen } from "../shared/app.js";
-import { colourPanel } from "../shared/colour.js";
+import { app, showToast, t } from "../shared/app.js";
+import { colourPanel, comparisonToggle } from "../shared/colour.js";
+import { endSession, invite, startSession, turnScreen } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
-import { toggleComparison } from "../shared/looks.js";
-import { button, disconnected, languageChoice, toast, toggle } from "../shared/widgets.js";
-import { dialog } from "./dialogs.js";
+import { start } from "../shared/link.js";
+import { button, disconnected, languageChoice, latestNews } from "../shared/widgets.js";
+import { dialog, openDialog } from "./dialogs.js";
 import { watchFrames } from "./frames.js";
 import { gallery } from "./gallery.js";
 import { notice, withdraw } from "./notice.js";
@@ -11,26 +12,22 @@ import { countDownIfInvited, countdown, retake } from "./portrait.js";
 import { reflection } from "./reflection.js";
 
 const LONG_NAME = 30;
-const SCREENS = {
-  welcome,
-  colour: () => [reflection(), h("section.panel", null, colourPanel())],
-  countdown: () => [reflection(), countdown()],
-  retake: () => [reflection(), retake()],
-  notice,
-  gallery,
+const WITH_A_REFLECTION = {
+  colour: () =>
+    h(
+      "section.panel",
+      null,
+      colourPanel(app.state.screen.tab, (tab) => turnScreen({ tab })),
+    ),
+  countdown,
+  retake,
+  card: () => null,
 };
-
-function currentScreen() {
-  const { session, consent, screen } = app.state;
-  if (!session) return "welcome";
-  if (consent === "offered" && !screen.invited) return "notice";
-  if (screen.invited || consent === "taking") return "countdown";
-  if (screen.retake) return "retake";
-  return consent === "agreed" && screen.topic !== "colour" ? "gallery" : "colour";
-}
+const WITHOUT_ONE = { welcome, notice, gallery };
 
 function welcome() {
-  const { ended, refused, button: physical } = app.state;
+  const { ended, refused, goodbye_language: lang, button: physical } = app.state;
+  const goodbye = ended && h("span", { lang }, t(`ended.${ended}`, {}, lang));
   return h(
     "section.cover",
     null,
@@ -41,25 +38,30 @@ function welcome() {
       app.salon.name || "Salon Mirror",
     ),
     h("p.lead", null, t("welcome")),
-    button(t("start"), () => send("POST", "/api/session"), { class: "primary large" }),
+    button(t("start"), startSession, { class: "primary large" }),
     physical.ready && h("p", null, t("or_press")),
     h(
       "div.hint",
       null,
-      h("p", { role: "status" }, refused ? t(`error.${refused}`) : ended && t(`ended.${ended}`)),
+      h("p", { role: "status" }, refused ? t(`error.${refused}`) : goodbye),
       h("p", null, t("camera_is_off")),
     ),
     languageChoice(),
-    app.salon.remote && button(t("staff"), () => set({ staff: "pair" }), { class: "corner" }),
+    app.salon.remote && button(t("staff"), () => openDialog("pair"), { class: "corner" }),
   );
 }
 
-function topBar(screen) {
-  const { consent, comparison } = app.state;
-  const agreed = consent === "agreed";
-  const haircuts = () => (agreed ? turnScreen({ topic: "cuts" }) : invite());
-  const browsing = screen === "colour" || screen === "gallery";
+function haircuts() {
+  if (app.state.consent === "agreed") return turnScreen({ topic: "cuts" });
+  return app.state.cap_reached ? showToast("error.daily_cap") : invite();
+}
+
+function topBar(showing) {
+  const agreed = app.state.consent === "agreed";
   const offersHaircuts = app.salon.previews !== "off";
+  const sharing = app.salon.previews === "rehearsal" ? "sharing.rehearsal" : "sharing";
+  const action = (key, act) => button(t(key), act, { key });
+  const code = app.language.toUpperCase();
   return h(
     "header.bar",
     null,
@@ -68,47 +70,45 @@ function topBar(screen) {
       "div.status",
       null,
       offersHaircuts && !agreed && h("p.badge.private", { role: "status" }, t("not_sharing")),
-      agreed &&
-        h(
-          "p.badge.sharing",
-          { role: "status" },
-          t(app.salon.previews === "rehearsal" ? "sharing.rehearsal" : "sharing"),
-        ),
+      agreed && h("p.badge.sharing", { role: "status" }, t(sharing)),
       agreed && button(t("withdraw"), withdraw, { class: "withdraw" }),
     ),
     h(
       "div.actions",
       null,
-      screen === "colour" && [
-        toggle(t("compare.split"), comparison.mode === "split", () => toggleComparison("split")),
-        offersHaircuts && button(t("haircuts"), haircuts),
+      showing === "colour" && [
+        comparisonToggle(t("compare.split"), "split"),
+        offersHaircuts && action("haircuts", haircuts),
       ],
-      screen === "notice" && languageChoice(),
-      screen === "gallery" && button(t("back_to_mirror"), () => turnScreen({ topic: "colour" })),
-      browsing && [
-        button(t("card"), () => turnScreen({ topic: "card" })),
-        button(app.language.toUpperCase(), () => set({ languages: true }), {
-          "aria-label": `${app.language.toUpperCase()} ${t("language")}`,
-        }),
-      ],
-      button(t("end"), () => send("DELETE", "/api/session")),
+      showing === "notice" && languageChoice(),
+      showing === "gallery" && action("back_to_mirror", () => turnScreen({ topic: "colour" })),
+      ["colour", "gallery"].includes(showing) &&
+        action("card", () => turnScreen({ topic: "card" })),
+      ["colour", "gallery", "card"].includes(showing) &&
+        button(code, () => openDialog("languages"), { "aria-label": `${code} ${t("language")}` }),
+      action("end", endSession),
     ),
   );
 }
 
 function view() {
-  if (!app.state) return [disconnected("restarted")];
-  const [screen, above] = [currentScreen(), dialog()];
+  if (!app.state) return [disconnected("no_key")];
+  const { consultation, screen } = app.state;
+  const { showing } = screen;
+  const above = dialog();
+  const content =
+    showing in WITHOUT_ONE ? WITHOUT_ONE[showing]() : [reflection(), WITH_A_REFLECTION[showing]()];
+  const news = showing !== "notice" && latestNews(); // The notice has a place of its own for it.
   // The bar stays above any dialog, so that withdrawing is always one tap.
   return [
-    screen !== "welcome" && topBar(screen),
+    showing !== "welcome" && topBar(showing),
     h(
-      "div.screen.arriving",
-      { key: screen, "data-screen": screen, inert: Boolean(above) },
-      SCREENS[screen](),
+      "div.screen",
+      { key: `${consultation} ${showing}`, "data-screen": showing, inert: Boolean(above) },
+      content,
     ),
     above,
-    toast(),
+    h("div.toast", { role: "alert" }, news && h("p", null, news)),
   ];
 }
 
@@ -117,11 +117,10 @@ addEventListener("contextmenu", (event) => event.preventDefault());
 
 start({
   view,
+  needsKeyboard: true,
   languageOf: () => app.state.screen.language,
   changed() {
     countDownIfInvited();
-    watchFrames(
-      app.state?.camera === "live" && ["colour", "countdown", "retake"].includes(currentScreen()),
-    );
+    watchFrames(app.state?.camera === "live" && app.state.screen.showing in WITH_A_REFLECTION);
   },
 });

@@ -1,8 +1,10 @@
 // The notice, in two layers, and the client's answer.
 
-import { app, invite, send, set, t, turnScreen } from "../shared/app.js";
+import { app, set, t } from "../shared/app.js";
+import { invite, turnScreen } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
-import { button, detailsToggle } from "../shared/widgets.js";
+import { send } from "../shared/link.js";
+import { button, detailsToggle, latestNews } from "../shared/widgets.js";
 import { still } from "./stills.js";
 
 export const withdraw = () => send("DELETE", "/api/consent");
@@ -30,7 +32,7 @@ export function notice() {
     h(
       "div.foot",
       null,
-      buttonHint(),
+      latestNews() ? h("p.hold.banner", { role: "alert" }, latestNews()) : buttonHint(),
       h("div.chips", null, detailsToggle(), button(t("retake"), invite)),
       answers(),
     ),
@@ -38,6 +40,10 @@ export function notice() {
 }
 
 function portrait() {
+  if (!app.state.portrait) {
+    const text = t("hidden", { seconds: app.salon.away_seconds });
+    return h("div.still.absent", null, h("p", { role: "status" }, text));
+  }
   const { offer, picture } = app.state.portrait;
   return still(picture, t("your_portrait"), {
     key: offer,
@@ -106,12 +112,13 @@ function buttonHint() {
 
 /** Yes and no look the same, so that neither is the easier one. */
 function answers() {
-  const { offer } = app.state.portrait;
-  const seen = app.local.seen === offer;
-  const agree = () => send("POST", "/api/consent", { offer });
+  const offer = app.state.portrait?.offer;
+  const seen = offer && app.local.seen === offer;
+  const shownAnyway = ({ error }) => error === "not_recorded";
+  const agree = () => send("POST", "/api/consent", { offer }, shownAnyway);
   return h(
-    "div.answers.arriving",
-    { key: `${offer} ${seen}` },
+    "div.answers",
+    null,
     button(t("decline"), withdraw),
     !app.salon.button.only && button(t("agree"), agree, { disabled: !seen }),
   );

@@ -1,13 +1,17 @@
 // Taking the portrait: the countdown, and why it must be taken again.
 
-import { app, invite, send, set, t, turnScreen } from "../shared/app.js";
+import { app, set, t } from "../shared/app.js";
+import { invite, turnScreen } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
+import { send } from "../shared/link.js";
 import { button } from "../shared/widgets.js";
 import { withdraw } from "./notice.js";
 
 const COUNT_FROM = 3;
-// The state carries these to the screen, so they need no toast as well.
-const SHOWN_ANYWAY = ["no_face", "too_far", "someone_close", "no_camera", "busy", "stale_offer"];
+
+/** The state carries these to the screen, so they need no toast as well. */
+const shownAnyway = ({ error }) =>
+  [...app.salon.retakes, "busy", "stale_offer", "called_off"].includes(error);
 
 let timer = null;
 
@@ -26,7 +30,7 @@ function stopCounting() {
 
 async function count() {
   set({ count: app.local.count - 1 });
-  if (app.local.count !== 0 || (await send("POST", "/api/portrait", undefined, SHOWN_ANYWAY)))
+  if (app.local.count !== 0 || (await send("POST", "/api/portrait", undefined, shownAnyway)))
     return;
   // If the request was lost, the service still waits for a portrait. Call it off, or count again.
   if (app.state?.screen.invited && !(await turnScreen({ invited: false }))) {

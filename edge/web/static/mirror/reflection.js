@@ -1,42 +1,52 @@
 // The client's reflection: whole, split into before and after, or in panels.
 
 import { app, set, t } from "../shared/app.js";
+import { moveDivider, setLook } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
-import { lookDetail, lookName, setComparison } from "../shared/looks.js";
+import { lookCaption, sameLook } from "../shared/looks.js";
+import { toggle } from "../shared/widgets.js";
+import { frameShape } from "./frames.js";
 
 const KEY_STEPS = { ArrowLeft: -0.03, ArrowRight: 0.03 };
 const EDGE = 0.04;
 
 export function reflection() {
-  const { camera, comparison, demo } = app.state;
-  const captions = panelCaptions();
-  const panel = (caption) =>
-    h(
-      "figure",
-      null,
-      h("canvas.reflection", { width: 1, role: "img", "aria-label": t("reflection") }),
-      caption && h("figcaption", null, caption),
-    );
+  const { camera, comparison, demo, seated, screen } = app.state;
+  const panels = panelOverlays();
+  const canvas = () =>
+    h("canvas.reflection", { width: 1, role: "img", "aria-label": t("reflection") });
+  const browsing = camera === "live" && screen.showing === "colour";
   return h(
     "div.stage",
-    { "data-panels": captions.length },
-    captions.map(panel),
+    { "data-panels": panels.length },
+    panels.map((overlay) => h("figure", null, canvas(), overlay)),
     demo && h("p.badge", null, t("demo")),
     // The style sheet shows this only while there is no picture.
     h("p.message", { role: "status" }, t(`camera.${camera === "live" ? "recovering" : camera}`)),
-    camera === "live" && comparison.mode === "split" && splitter(comparison.split),
+    browsing && !seated && h("p.take-a-seat", { role: "status" }, t("take_a_seat")),
+    browsing && comparison.mode === "split" && divider(comparison.split),
   );
 }
 
-function panelCaptions() {
-  const { comparison, compared } = app.state;
-  if (comparison.mode === "without-bleach") return [t("panel.wished"), t("panel.likely")];
+/** What lies over each panel of the frame. */
+function panelOverlays() {
+  const { comparison, compared, look } = app.state;
+  const caption = (text) => h("figcaption", null, text);
+  if (comparison.mode === "without-bleach")
+    return [t("panel.wished"), t("panel.likely")].map(caption);
   if (comparison.mode !== "favourites") return [null];
-  return compared.map((look) => [lookName(look), lookDetail(look)].filter(Boolean).join(" · "));
+  return compared.map((each) => [
+    toggle(null, sameLook(each, look), () => setLook(each), {
+      class: "choose",
+      key: JSON.stringify(each),
+      "aria-label": lookCaption(each),
+    }),
+    caption(lookCaption(each)),
+  ]);
 }
 
 /** How wide the frame is drawn, in screen widths. It covers the screen, so its sides may be cut. */
-const overhang = () => Math.max(1, ((app.local.frameShape ?? 0) * innerHeight) / innerWidth);
+const overhang = () => Math.max(1, (frameShape * innerHeight) / innerWidth);
 
 /** The handle must not get lost beyond the screen's edge, or under a panel at its side. */
 function inReach(place) {
@@ -44,15 +54,19 @@ function inReach(place) {
   return Math.min(Math.max(place, EDGE), (panel > 0.5 ? panel : 1) - EDGE);
 }
 
-function splitter(split) {
+function divider(split) {
   const place = app.local.dragged ?? Math.min(Math.max(0.5 + (split - 0.5) * overhang(), 0), 1);
   const moveTo = (to) => {
     const within = inReach(to);
-    setComparison({ mode: "split", split: 0.5 + (within - 0.5) / overhang() });
+    moveDivider(0.5 + (within - 0.5) / overhang());
     return within;
   };
-  return h(
-    "div.splitter",
+  // A tap beside the handle moves it too, for those who cannot drag.
+  const beside = h("div.beside.tappable", {
+    onclick: ({ clientX }) => moveTo(clientX / innerWidth),
+  });
+  const handle = h(
+    "div.divider.tappable",
     {
       role: "slider",
       tabindex: 0,
@@ -67,15 +81,10 @@ function splitter(split) {
       },
       onlostpointercapture: () => set({ dragged: null }),
       onkeydown: ({ key }) => key in KEY_STEPS && moveTo(place + KEY_STEPS[key]),
-      // A tap beside the handle moves it too, for those who cannot drag.
-      created: (handle) => {
-        handle.parentNode.onclick = ({ clientX, target }) => {
-          if (handle.isConnected && !handle.contains(target)) moveTo(clientX / innerWidth);
-        };
-      },
     },
     h("span.before", null, t("before")),
     h("span.handle"),
     h("span.after", null, t("after")),
   );
+  return [beside, handle];
 }

@@ -3,7 +3,8 @@
 
 import { h } from "../shared/dom.js";
 
-const RETRY_MS = 2000;
+const RETRY_MS = 1000;
+const PAUSED = 409; // The chair is empty, and the state that says so is on its way.
 
 /**
  * The picture's pixels, in `spare` if that is the right size. Drawing the decoded frame itself
@@ -25,33 +26,46 @@ export async function decode(jpeg, spare) {
   }
 }
 
-/** The last picture stays until the next one is there. A failed one is tried again. */
-export function still(url, name, { drawn, failed, key } = {}) {
+/**
+ * The last picture stays until the next one is there. A failed one is tried again.
+ * `options` may hold the callbacks `drawn` and `failed`, and a `width` to shrink it to.
+ */
+export function still(url, name, { key, ...options } = {}) {
   const updated = async (canvas) => {
     if (canvas.ariaBusy || canvas.dataset.drawn === url) return;
     canvas.ariaBusy = true;
-    await follow(canvas, { drawn, failed });
+    await follow(canvas, options);
     canvas.ariaBusy = null;
   };
   const label = name ? { role: "img", "aria-label": name } : { "aria-hidden": true };
   return h("canvas.still", { key, "data-wanted": url, updated, ...label });
 }
 
-async function follow(canvas, { drawn, failed }) {
+async function follow(canvas, { drawn, failed, width }) {
   const { dataset } = canvas;
   while (canvas.isConnected && dataset.drawn !== dataset.wanted) {
     const url = dataset.wanted;
+    let response;
     try {
-      const response = await fetch(url);
+      response = await fetch(url);
       const pixels = await decode(await response.arrayBuffer());
+      const smaller =
+        width && (await createImageBitmap(pixels, { resizeWidth: width, resizeQuality: "high" }));
+      if (canvas.isConnected) paint(canvas, smaller || pixels);
+      smaller?.close();
       if (!canvas.isConnected) return;
-      Object.assign(canvas, { width: pixels.width, height: pixels.height });
-      canvas.getContext("2d").putImageData(pixels, 0, 0);
       dataset.drawn = url;
       drawn?.();
     } catch {
-      if (canvas.isConnected) failed?.();
+      if (canvas.isConnected && response?.status !== PAUSED) failed?.();
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
   }
+}
+
+function paint(canvas, picture) {
+  Object.assign(canvas, { width: picture.width, height: picture.height });
+  const pen = canvas.getContext("2d");
+  if (picture instanceof ImageData) pen.putImageData(picture, 0, 0);
+  else pen.drawImage(picture, 0, 0);
 }

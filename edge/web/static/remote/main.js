@@ -1,153 +1,114 @@
-import { app, invite, send, start, t, turnScreen } from "../shared/app.js";
-import { colourPanel } from "../shared/colour.js";
-import { cutName, cutPicker, decisionForm, showToggle, statusOf } from "../shared/cuts.js";
+import { app, set, t } from "../shared/app.js";
+import { colourPanel, mirrorIsAsking } from "../shared/colour.js";
+import { endSession, startSession, turnScreen } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
+import { start } from "../shared/link.js";
 import {
   button,
   choice,
-  detailsToggle,
   disconnected,
   field,
   languageChoice,
-  toast,
+  latestNews,
 } from "../shared/widgets.js";
+import { approvalCard, haircuts, requests } from "./haircuts.js";
 
+/** What each choice under "On the mirror" turns it to. */
+const TURNS = {
+  colour: { topic: "colour", tab: "shade" },
+  advice: { topic: "colour", tab: "advice" },
+  gallery: { topic: "cuts" },
+  card: { topic: "card" },
+};
+
+/** The first of these that holds is what the stylist most needs to know. */
+function warning() {
+  const { page_open: pageOpen, refused } = app.state;
+  if (app.link === "lost") return t("remote.link_lost");
+  if (app.toast) return latestNews();
+  if (refused) return t(`error.${refused}`);
+  return pageOpen ? latestNews() : t("remote.no_page");
+}
+
+function chairStatus() {
+  const { session, camera, seated } = app.state;
+  if (!session) return t("remote.idle");
+  if (camera !== "live") return t(`camera.${camera}`);
+  return t(seated ? "remote.live" : "remote.empty");
+}
+
+/** It stays in view and keeps its height, so that no news moves or covers a control. */
 function header() {
-  const { session, camera } = app.state;
-  const status = !session
-    ? t("remote.idle")
-    : t(camera === "live" ? "remote.live" : `camera.${camera}`);
+  const { session, approvals } = app.state;
+  const urgent = warning();
+  const review = () => document.querySelector(".approval").scrollIntoView({ block: "center" });
   return h(
     "header",
     null,
-    h(
-      "div",
-      null,
-      h("h1", null, app.salon.name || "Salon Mirror"),
-      h("p.hint", { role: "status" }, status),
-    ),
-    button(t(session ? "end" : "start"), () => send(session ? "DELETE" : "POST", "/api/session"), {
-      class: !session && "primary",
-    }),
-  );
-}
-
-function approval(preview, place) {
-  const decide = (decision) => send("POST", `/api/previews/${preview.id}/decision`, decision);
-  return h(
-    "section.approval.arriving",
-    {
-      key: `${preview.id} ${place}`, // Moving up, it arrives anew, so a double tap decides only one.
-      "aria-label": `${t("remote.awaiting")}: ${cutName(preview.cut)}`,
-      created: (card) => place === 0 && card.scrollIntoView({ block: "nearest" }),
-    },
-    h("p.label", { role: "status" }, t("remote.awaiting")),
-    h("h2", null, cutName(preview.cut)),
-    preview.words ? h("q", null, preview.words) : h("p.hint", null, t("remote.past_allowance")),
-    decisionForm(preview, decide),
-  );
-}
-
-function haircuts() {
-  const { consent, screen, previews } = app.state;
-  const stage = screen.invited ? "taking" : consent;
-  return h(
-    "section.haircuts",
-    null,
-    h("h2", null, t("haircuts")),
-    h(
-      "p",
-      { role: "status", class: stage === "agreed" && "sharing" },
-      screen.retake ? t(`retake.${screen.retake}`) : t(`remote.consent.${stage}`),
-    ),
-    h(
-      "div.chips",
-      null,
-      stage === "none" && button(t("remote.invite"), invite, { class: "primary" }),
-      stage === "offered" && [detailsToggle(), button(t("retake"), invite)],
-      (stage !== "none" || screen.retake) &&
-        button(t("remote.call_off"), () => send("DELETE", "/api/invitation")),
-    ),
-    stage === "agreed" && [cutPicker(), h("ul.requests", null, previews.map(request).reverse())],
-  );
-}
-
-function request(preview) {
-  const { stamp } = preview;
-  const time = stamp && new Date(stamp.at).toLocaleTimeString(app.language, { timeStyle: "short" });
-  const who =
-    stamp && (stamp.by === "mirror" ? t("remote.by_mirror") : t("remote.by_device", stamp));
-  const open = ["awaiting", "running"].includes(preview.status);
-  return h(
-    "li",
-    { key: preview.id },
-    h(
-      "div",
-      null,
-      h("p", null, cutName(preview.cut), preview.words && [" ", h("q", null, preview.words)]),
-      h(
-        "p.hint",
-        null,
-        statusOf(preview),
-        stamp && ` · ${t(`stamp.${stamp.decision}`, { who, time })}`,
-      ),
-    ),
-    preview.status === "done" && showToggle(preview, t("remote.show")),
-    open && button(t("cancel"), () => send("DELETE", `/api/previews/${preview.id}`)),
+    h("h1", null, app.salon.name || "Salon Mirror"),
+    approvals.length > 0 &&
+      button(t("remote.waiting", { count: approvals.length }), review, {
+        class: "primary waiting",
+      }),
+    session
+      ? button(t("end"), endSession, { key: "end" })
+      : button(t("start"), startSession, { key: "start", class: "primary" }),
+    h("p.news", { role: "status", "data-urgent": Boolean(urgent) }, urgent || chairStatus()),
   );
 }
 
 function mirrorScreen() {
   const { consent, screen, session } = app.state;
-  const topics = [
-    ["colour", t("colour")],
-    consent === "agreed" && ["cuts", t("haircuts")],
-    ["card", t("card")],
-  ];
+  const disabled = mirrorIsAsking();
+  const options = [
+    ["colour", t("colour"), { disabled }],
+    ["advice", t("tab.advice"), { disabled }],
+    app.state.today && ["gallery", t("haircuts"), { disabled: consent !== "agreed" }],
+    ["card", t("card"), { disabled }],
+  ].filter(Boolean);
+  const shown = screen.showing === "colour" && screen.tab === "advice" ? "advice" : screen.showing;
   return h(
     "section.screen",
     null,
     h("h2", null, t("remote.mirror")),
     session &&
-      choice(
-        t("remote.mirror"),
-        topics.filter(Boolean),
-        screen.topic,
-        (topic) => turnScreen({ topic }),
-        "segments",
-      ),
+      choice(t("remote.mirror"), options, shown, (to) => turnScreen(TURNS[to]), "segments"),
     field(t("remote.language"), languageChoice()),
   );
 }
 
-function today() {
-  const { count, cap, cost, currency } = app.state.today;
-  const money = cost.toLocaleString(app.language, { style: "currency", currency });
-  const { session, allowance: left } = app.state;
+function footnotes() {
+  const { session, allowance: left, name, today } = app.state;
+  const money = ({ cost, currency }) =>
+    cost.toLocaleString(app.language, { style: "currency", currency });
   return h(
-    "div.hint.today",
+    "div.hint.footnotes",
     null,
-    h("p", null, t("remote.today", { count, cap, cost: money })),
-    session && h("p", null, t("remote.allowance", { left })),
+    !session && app.salon.previews === "rehearsal" && h("p", null, t("remote.rehearsal")),
+    !session && app.state.cap_reached && h("p", null, t("error.daily_cap")),
+    today && h("p", null, t("remote.today", { ...today, cost: money(today) })),
+    today && session && h("p", null, t("remote.allowance", { left })),
+    h("p", null, t("remote.name", { name })),
   );
 }
 
 function view() {
-  if (!app.state) return [disconnected("remote.unpaired")];
-  const { session, previews } = app.state;
+  if (!app.state) return [disconnected("unpaired")];
+  const { session, approvals, today } = app.state;
+  const colour = () => colourPanel(app.local.tab ?? "shade", (tab) => set({ tab }));
+  // What comes and goes by itself stands last, where it pushes no other control aside.
   return [
     header(),
-    previews.filter((preview) => preview.status === "awaiting").map(approval),
-    session && h("section.colour", null, colourPanel()),
+    h("div.column", null, session && h("section.colour", null, colour()), mirrorScreen()),
     h(
-      "div.side",
+      "div.column",
       null,
-      session && app.state.today && haircuts(),
-      mirrorScreen(),
-      app.state.today && today(),
+      session && today && haircuts(),
+      approvals.map(approvalCard),
+      requests(),
+      footnotes(),
     ),
-    toast(),
   ];
 }
 
-start({ view, languageOf: () => app.salon.language });
+start({ view, isRemote: true, languageOf: () => app.salon.language });

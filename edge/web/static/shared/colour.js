@@ -1,44 +1,58 @@
 // The colour consultation, the same on the mirror and on the remote.
 
-import { app, send, set, t } from "./app.js";
-import { h } from "./dom.js";
+import { app, set, showToast, t } from "./app.js";
 import {
   changeLook,
-  isOwnColour,
-  LEVELS,
-  lookDetail,
-  lookName,
-  sameLook,
-  TECHNIQUES,
-  takesSecond,
-  toggleComparison,
-} from "./looks.js";
+  moveDivider,
+  setComparison,
+  setFavourites,
+  setHair,
+  setIntensity,
+  setLook,
+} from "./commands.js";
+import { h } from "./dom.js";
+import { joined, lookDetail, lookName, percent, sameLook, takesSecond } from "./looks.js";
 import { shadePicker } from "./shades.js";
 import { swatchButton } from "./swatch.js";
-import { button, choice, field, scroller, toggle } from "./widgets.js";
+import { button, choice, field, scroller, slider, toggle } from "./widgets.js";
 
-const MOST_FAVOURITES = 8;
 const TABS = { technique, advice, compare };
 
-export function colourPanel() {
-  const tab = app.local.tab ?? "shade";
-  const tabs = ["shade", ...Object.keys(TABS)].map((name) => [name, t(`tab.${name}`)]);
+export function colourPanel(tab, openTab) {
+  const tabs = app.salon.tabs.map((name) => [name, t(`tab.${name}`)]);
+  const content = tab === "shade" ? shadePicker() : scroller(tab, TABS[tab](openTab));
   return [
     heading(),
-    choice(t("colour"), tabs, tab, (tab) => set({ tab }), "tabs"),
-    h("div.tab", { key: tab }, tab === "shade" ? shadePicker() : scroller(tab, TABS[tab]())),
+    choice(t("colour"), tabs, tab, openTab, "tabs"),
+    h("div.tab", { key: tab }, content),
   ];
 }
 
+/** The countdown and the notice are the client's, and nothing may take their place. */
+export const mirrorIsAsking = () => ["countdown", "notice"].includes(app.state.screen.showing);
+
+/** Lit only while the mirror really shows that comparison. */
+export function comparisonToggle(label, mode, disabled = false) {
+  const on = app.state.screen.showing === "colour" && app.state.comparison.mode === mode;
+  const switchOver = () => setComparison({ mode: on ? "off" : mode });
+  return toggle(label, on, switchOver, { key: mode, disabled: disabled || mirrorIsAsking() });
+}
+
+export function ownHairButton() {
+  const props = { class: "own-hair", disabled: app.state.untouched };
+  return button(t("own_hair"), () => setLook({ shade: null }), props);
+}
+
 function heading() {
-  const { look, favourites, advice } = app.state;
+  const { look, favourites, advice, untouched } = app.state;
   const others = favourites.filter((favourite) => !sameLook(favourite, look));
   const kept = others.length < favourites.length;
-  const keep = () =>
-    send("PUT", "/api/favourites", kept ? others : [...others, look].slice(-MOST_FAVOURITES));
-  const detail = [lookDetail(look), advice && t(`process.${advice.process}`)]
-    .filter(Boolean)
-    .join(" · ");
+  const most = app.salon.most_favourites;
+  const keep = () => {
+    if (others.length === most) return showToast("favourites_full", { most });
+    return setFavourites(kept ? others : [...others, look]);
+  };
+  const detail = joined(lookDetail(look), advice && t(`process.${advice.process}`));
   return h(
     "div.look",
     null,
@@ -48,20 +62,23 @@ function heading() {
       h("h2", null, lookName(look)),
       h("p", null, detail || t("pick_a_shade")),
     ),
+    ownHairButton(),
     toggle(h("span.heart"), kept, keep, {
       class: "round",
       "aria-label": t("favourite"),
-      disabled: isOwnColour(look),
+      disabled: untouched,
     }),
   );
 }
 
-function technique() {
+function technique(openTab) {
   const { look } = app.state;
-  const options = TECHNIQUES.map((name) => [name, t(`technique.${name}`)]);
-  const slide = ({ target }) => changeLook({ intensity: target.value / 100 });
-  const value = Math.round(100 * look.intensity);
-  const pickSecond = () => set({ tab: "shade", target: "second" });
+  const options = Object.keys(app.salon.techniques).map((name) => [name, t(`technique.${name}`)]);
+  const pickSecond = () => {
+    set({ target: "second" });
+    return openTab("shade");
+  };
+  const label = (share) => `${t("intensity")} ${percent(share)}`;
   return [
     choice(t("tab.technique"), options, look.technique, (technique) => changeLook({ technique })),
     h(
@@ -70,19 +87,14 @@ function technique() {
       h("p", null, t(`about.${look.technique}`)),
       takesSecond(look) && button(t("pick_second"), pickSecond),
     ),
-    h(
-      "label.field",
-      null,
-      h("span.label", null, t("intensity")),
-      h("input", { type: "range", min: 10, max: 100, step: 5, value, oninput: slide }),
-    ),
+    slider("intensity", label, look.intensity, setIntensity, { min: 10, step: 5 }),
   ];
 }
 
 function advice() {
-  const { advice, comparison, hair } = app.state;
+  const { advice, hair } = app.state;
   const { level, dyed, grey } = hair;
-  const correct = (changes) => send("PUT", "/api/hair", { level, dyed, grey, ...changes });
+  const correct = (changes) => setHair({ level, dyed, grey, ...changes });
   const lines = advice
     ? [
         t(`advice.${advice.process}`),
@@ -92,50 +104,49 @@ function advice() {
       ]
     : [t(hair.estimate ? "advice.none" : "advice.no_level")];
   const name = t(level ? "starting_level" : "starting_level.estimated");
-  const levels = LEVELS.map((each) => [each, each]);
+  const levels = app.salon.levels.map((each) => [each, each]);
   return [
     h(
       "div.row",
       null,
       h("p", { "aria-live": "polite" }, lines.filter(Boolean).join(" ")),
-      advice?.process === "bleach" &&
-        toggle(t("without_bleach"), comparison.mode === "without-bleach", () =>
-          toggleComparison("without-bleach"),
-        ),
+      advice?.process === "bleach" && comparisonToggle(t("without_bleach"), "without-bleach"),
     ),
     field(
       name,
-      choice(
-        name,
-        levels,
-        hair.estimate,
-        (chosen) => correct({ level: chosen === level ? null : chosen }),
-        "levels",
-      ),
+      choice(name, levels, hair.estimate, (level) => correct({ level }), "levels"),
     ),
     h(
       "div.chips",
       null,
       toggle(t("hair.dyed"), dyed, () => correct({ dyed: !dyed })),
       toggle(t("hair.grey"), grey, () => correct({ grey: !grey })),
+      level && button(t("use_estimate"), () => correct({ level: null })),
     ),
     h("p.hint", null, t("advice.limits")),
   ];
 }
 
 function compare() {
-  const { comparison, compared, favourites, look, shades } = app.state;
-  const mode = (name, props) =>
-    toggle(t(`compare.${name}`), comparison.mode === name, () => toggleComparison(name), props);
+  const { comparison, compared, favourites, look, shades, screen } = app.state;
   const favourite = (kept) => {
     const colours = [shades[kept.shade], shades[kept.second]].filter(Boolean);
-    const label = lookDetail(kept) || lookName(kept);
-    return swatchButton(colours, label, sameLook(kept, look), () => changeLook(kept));
+    const [name, detail] = [lookName(kept), lookDetail(kept)];
+    const label = colours[0]?.label ? detail : joined(name, detail);
+    return swatchButton(colours, label, sameLook(kept, look), () => setLook(kept), {
+      key: JSON.stringify(kept),
+    });
   };
+  const divided = screen.showing === "colour" && comparison.mode === "split";
   return [
-    h("div.chips", null, mode("split"), mode("favourites", { disabled: compared.length < 2 })),
-    favourites.length
-      ? h("div.swatches.wide", null, favourites.map(favourite))
-      : h("p.hint", null, t("no_favourites")),
+    h(
+      "div.chips",
+      null,
+      comparisonToggle(t("compare.split"), "split"),
+      comparisonToggle(t("compare.favourites"), "favourites", compared.length < 2),
+    ),
+    divided && slider("divider", () => t("divider"), comparison.split, moveDivider),
+    favourites.length > 0 && h("div.swatches.wide", null, favourites.map(favourite)),
+    h("p.hint", null, t(favourites.length ? "favourites_how" : "no_favourites")),
   ];
 }

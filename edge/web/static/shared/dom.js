@@ -61,8 +61,10 @@ function update(element, node) {
 
 function assign(element, name, value) {
   if (["key", "created", "updated"].includes(name)) return;
-  if (name.startsWith("on") || name === "value") element[name] = value ?? null;
-  else if (name.startsWith("--")) element.style.setProperty(name, value);
+  if (name.startsWith("on")) element[name] = value ?? null;
+  else if (name === "value") {
+    if (element.value !== String(value)) element.value = value; // Or the caret would jump.
+  } else if (name.startsWith("--")) element.style.setProperty(name, value);
   else if (value == null || (value === false && !name.startsWith("aria-"))) {
     element.removeAttribute(name);
   } else element.setAttribute(name, value);

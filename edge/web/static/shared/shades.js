@@ -1,16 +1,17 @@
 // Browsing the catalogue by family and level.
 
 import { app, hasText, set, t } from "./app.js";
+import { changeLook } from "./commands.js";
 import { h } from "./dom.js";
-import { changeLook, LEVELS, shadeName, shownCode, takesSecond } from "./looks.js";
+import { shadeName, takesSecond } from "./looks.js";
 import { mixer } from "./mixer.js";
 import { swatchButton } from "./swatch.js";
 import { button, choice, scroller, toggle } from "./widgets.js";
 
 const PAGE = 48;
-const SHELVES = { first, found, families, levels, mixer };
+const LISTS = { first, found, families, levels, mixer };
 
-const browsing = () => app.local.browsing ?? { shelf: "first" };
+const browsing = () => app.local.browsing ?? { list: "first" };
 const browse = (browsing) => set({ browsing, pages: 1 });
 
 /** A salon's own families arrive in lower case. */
@@ -28,19 +29,19 @@ export function shadePicker() {
       choice(t("target"), targets, target, (target) => set({ target }), "segments"),
     filters(),
     app.salon.catalogue_refused && h("p.hint", null, t("catalogue_refused")),
-    scroller(JSON.stringify(browsing()), SHELVES[browsing().shelf](target)),
+    scroller(JSON.stringify(browsing()), LISTS[browsing().list](target)),
   ];
 }
 
 function filters() {
   const { built_in: builtIn, shades } = app.salon;
-  const { shelf, family, level } = browsing();
-  const plain = (name, label) => toggle(label, shelf === name, () => browse({ shelf: name }));
+  const { list, family, level } = browsing();
+  const plain = (name, label) => toggle(label, list === name, () => browse({ list: name }));
   const opener = (name, label, inUse) =>
     toggle(
       label,
-      shelf === name || (shelf === "found" && inUse),
-      () => browse({ shelf: name, family, level }),
+      list === name || (list === "found" && inUse),
+      () => browse({ list: name, family, level }),
       { class: "opens" },
     );
   return h(
@@ -50,7 +51,7 @@ function filters() {
     shades.some((shade) => shade.family) &&
       opener("families", family ? familyName(family) : t("family"), !level || Boolean(family)),
     opener("levels", `${t("level")} ${level ?? ""}`.trim(), Boolean(level)),
-    builtIn && plain("mixer", t("shades.mix")),
+    app.salon.mix && plain("mixer", t("shades.mix")),
   );
 }
 
@@ -71,10 +72,11 @@ function found(target) {
 }
 
 function families() {
+  const { level } = browsing();
   const named = new Set(app.salon.shades.map((shade) => shade.family).filter(Boolean));
   return groupGrid(
-    {},
-    [...named].map((family) => [{ family }, familyName(family)]),
+    { level },
+    [...named].map((family) => [{ family, level }, familyName(family)]),
   );
 }
 
@@ -82,14 +84,14 @@ function levels() {
   const { family } = browsing();
   return groupGrid(
     { family },
-    LEVELS.map((level) => [{ family, level }, `${t("level")} ${level}`]),
+    app.salon.levels.map((level) => [{ family, level }, `${t("level")} ${level}`]),
   );
 }
 
 /** Each group is a [filter, label] pair, and shows as one of its shades. */
 function groupGrid(all, groups) {
   const tile = (filter, label, samples) =>
-    swatchButton(samples, label, null, () => browse({ shelf: "found", ...filter }));
+    swatchButton(samples, label, null, () => browse({ list: "found", ...filter }));
   const every = matching(all);
   const group = ([filter, label]) => {
     const shades = matching(filter);
@@ -118,7 +120,7 @@ function shadeGrid(shades, target) {
     );
   };
   const named = (shade) => {
-    const [code, name] = [shownCode(shade), shadeName(shade)];
+    const [code, name] = [shade.label, shadeName(shade)];
     return option(shade, code || name, { key: shade.code, "aria-label": `${code} ${name}`.trim() });
   };
   return [

@@ -10,7 +10,11 @@ const lock = drawLock();
 /** With no shade, the lock is blank. */
 export function swatchButton(shades, label, pressed, onclick, props) {
   const picture = shades.length ? swatch(shades) : h("span.lock.none");
-  return toggle([picture, h("span", null, label)], pressed, onclick, { class: "swatch", ...props });
+  return toggle([picture, h("span", null, label)], pressed, onclick, {
+    class: "swatch",
+    "data-repeatable": true,
+    ...props,
+  });
 }
 
 function swatch(shades) {

@@ -1,25 +1,40 @@
-import { app, LANGUAGES, t, turnScreen } from "./app.js";
+import { app, set, t } from "./app.js";
+import { turnScreen } from "./commands.js";
 import { h } from "./dom.js";
+import { onceATap } from "./taps.js";
 
-export function button(label, onclick, props = {}) {
-  return h("button", { type: "button", onclick, ...props }, label);
+export function button(label, act, props = {}) {
+  return h("button", { type: "button", onclick: onceATap(act), ...props }, label);
 }
 
-export function toggle(label, pressed, onclick, props = {}) {
-  return button(label, onclick, { "aria-pressed": pressed, ...props });
+export function toggle(label, pressed, act, props = {}) {
+  return button(label, act, { "aria-pressed": pressed, ...props });
 }
 
-/** A row of buttons, of which one is chosen. `options` holds [value, label] pairs. */
+/** A row of buttons, of which one is chosen. `options` holds [value, label, props]. */
 export function choice(name, options, chosen, choose, kind = "chips") {
-  return h(
-    `div.${kind}`,
-    { role: "group", "aria-label": name, key: name },
-    options.map(([value, label]) => toggle(label, value === chosen, () => choose(value))),
-  );
+  const option = ([value, label, props]) =>
+    toggle(label, value === chosen, () => choose(value), { key: value, ...props });
+  return h(`div.${kind}`, { role: "group", "aria-label": name }, options.map(option));
 }
 
 export function field(name, ...content) {
-  return h("div.field", { key: name }, h("p.label", null, name), content);
+  return h("div.field", null, h("p.label", null, name), content);
+}
+
+/** From 0 to 1. Under the finger it keeps its own value, as the service's lags behind. */
+export function slider(key, labelFor, value, change, props) {
+  const shown = app.local.sliding?.key === key ? app.local.sliding.value : value;
+  const oninput = ({ target }) => {
+    set({ sliding: { key, value: target.value / 100 } });
+    change(target.value / 100);
+  };
+  const onchange = async ({ target }) => {
+    await change(target.value / 100);
+    set({ sliding: null });
+  };
+  const range = { type: "range", ...props, value: Math.round(100 * shown), oninput, onchange };
+  return h("label.field", { key }, h("span.label", null, labelFor(shown)), h("input", range));
 }
 
 /** A box that scrolls down, and shows an arrow while there is more below. */
@@ -28,7 +43,7 @@ export function scroller(key, ...content) {
 }
 
 export function languageChoice(chosen = () => {}) {
-  const options = Object.entries(LANGUAGES).map(([lang, name]) => [
+  const options = Object.entries(app.salon.languages).map(([lang, name]) => [
     lang,
     h("span", { lang }, name),
   ]);
@@ -41,16 +56,24 @@ export function detailsToggle() {
   return toggle(t("notice.details"), details, () => turnScreen({ details: !details }));
 }
 
-export function toast() {
-  return h("div.toast", { role: "alert" }, app.toast && h("p", null, t(app.toast)));
+/** This page's own last error, or else why the service has ended something. */
+export function latestNews() {
+  const { message } = app.state.screen;
+  if (app.toast) return t(app.toast.key, app.toast.values);
+  return message && t(`message.${message}`, { seconds: app.salon.away_seconds });
 }
 
-export function disconnected(lockedOutText) {
-  const text = t(app.lockedOut ? lockedOutText : "reconnecting");
+export function disconnected(refusalCode) {
+  const refused = app.link === "refused";
   return h(
     "section.cover",
     null,
     h("div.mark"),
-    h("div", { role: "status" }, h("h1.message", null, text)),
+    h(
+      "div",
+      { role: "status" },
+      h("h1.message", null, t(refused ? `locked_out.${refusalCode}` : "reconnecting")),
+    ),
+    refused && h("p", null, t(`locked_out.${refusalCode}.cure`)),
   );
 }

@@ -1,0 +1,21 @@
+"""What makes previews: Vertex AI, or a rehearsal."""
+
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from edge.consent.permit import Permit
+
+BeforeUpload = Callable[[], Awaitable[None]]
+"""Awaited before each piece of the portrait leaves."""
+
+
+class Restyler(Protocol):
+    async def restyle(self, permit: Permit, prompt: str, before_upload: BeforeUpload) -> bytes: ...
+
+
+class Rehearsal:
+    """Sends nothing. The result is the portrait itself."""
+
+    async def restyle(self, permit: Permit, prompt: str, before_upload: BeforeUpload) -> bytes:
+        await before_upload()
+        return permit.portrait()
