@@ -11,8 +11,7 @@ from edge.commands.bench.scenes import fitted
 from edge.imaging.camera import demo
 from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame, ramp
-from edge.imaging.vision.finder import HairFinder
-from edge.imaging.vision.follower import settle
+from edge.imaging.vision.finder import HairFinder, settle
 from edge.imaging.vision.matte import refine
 
 # Places in `demo_frame()`, as rows and columns.

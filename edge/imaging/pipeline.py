@@ -2,86 +2,86 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
+from dataclasses import replace
 
-import cv2
-import numpy as np
-
-from edge.imaging.frame import Box, Frame, Image
-from edge.imaging.paint.painter import paint
-from edge.imaging.paint.reading import HairReader, Reading
+from edge.errors import RefusalError
+from edge.imaging.camera.settings import CameraSettings
+from edge.imaging.frame import Frame
+from edge.imaging.governor import QUALITIES, Quality
+from edge.imaging.portrait.take import no_face, take_portrait
+from edge.imaging.presence.follower import ClientFollower, Seated
+from edge.imaging.recolourer import Recolourer
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
-from edge.imaging.vision.finder import HairFinder
-from edge.imaging.vision.follower import HairFollower
-from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
-from edge.imaging.vision.matte import Matte, refine
-
-FRAMES_BETWEEN_GLANCES = 10
+from edge.imaging.vision.matte import Matte
+from edge.shades.dye import Dye
 
 
 class Pipeline:
-    """One for each client: all that it learns of their hair is kept here."""
+    """One for each chair session."""
 
     def __init__(
-        self, networks: Networks, passes: Executor, lap: Callable[[str], None] = lambda _: None
+        self,
+        networks: Networks,
+        passes: Executor,
+        settings: CameraSettings | None = None,
+        lap: Callable[[str], None] = lambda _: None,
     ) -> None:
         """`lap` is told as each stage ends."""
-        self.finder = HairFinder(networks)
-        self.follower = HairFollower(self.finder, passes)
-        self.reader = HairReader()
-        self.matte: Matte | None = None
-        self._lap = lap
-        self._frames = 0
-        self._panel: Image | None = None
+        self._networks, self._lap = networks, lap
+        settings = CameraSettings() if settings is None else settings
+        self._follower = ClientFollower(networks, passes, settings)
+        self._recolourer = Recolourer(lap)
+        self._client_id: str | None = None
+        # One value, so that another thread never pairs a frame with the client of another.
+        self._latest: tuple[Frame, Seated | None] | None = None
 
     @property
     def sitter(self) -> Sitter | None:
-        own = self.reader.own_colour
-        return Sitter("", hair_lightness=own and own[0]) if self.follower.occupied else None
+        """In the frame that was last shown."""
+        if self._latest is None:
+            return None
+        frame, seated = self._latest
+        if seated is None:
+            return None
+        own = self._recolourer.reader.own_colour
+        return Sitter(
+            seated.client.id,
+            seated.client.clearest.as_floats(),
+            across=min(max(float(seated.head.centre[0]) / frame.box.width, 0), 1),
+            hair_lightness=None if own is None else own[0],
+        )
+
+    @property
+    def matte(self) -> Matte | None:
+        return self._recolourer.matte
 
     def resume(self, sitter: Sitter) -> None:
         """Before the first frame."""
+        self._follower.resume(sitter)
 
-    def show(self, frame: Frame, now: float, view: View, scale: float = 1) -> Frame:
-        self._frames += 1
-        hair = self.follower.follow(frame, now)
+    def interrupt(self) -> None:
+        """The camera has stopped, so anybody may be in the chair when it starts again."""
+        self._latest = None
+        self._follower.interrupt()
+
+    def show(self, frame: Frame, now: float, view: View, quality: Quality = QUALITIES[0]) -> Frame:
+        seated = self._follower.follow(frame, now, quality.pass_spacing)
         self._lap("track")
-        if len(view.dyes) > 1:
-            return self._side_by_side(frame, hair, view, scale)
-        if scale < 1:
-            hair = hair and hair.seen_in(frame.box, scale)
-            frame = frame.resized(frame.box.scaled(scale).size)
-        (dye,) = view.dyes
-        # With nothing to paint, a glance now and then is enough to estimate the starting level.
-        if dye.changes_nothing and self._frames % FRAMES_BETWEEN_GLANCES:
-            self.matte = None
-            return frame
-        reading = self._read(frame, hair)
-        if reading and not dye.changes_nothing:
-            frame = paint(reading, dye, from_column=round(view.split * frame.box.width))
-        self._lap("recolour")
-        return frame
+        if seated is not None and seated.client.id != self._client_id:
+            self._client_id, self._recolourer = seated.client.id, Recolourer(self._lap)
+        self._latest = frame, seated
+        if seated is None or view.client not in (None, seated.client.id):
+            view = replace(view, dyes=(Dye(),) * len(view.dyes))
+        hair = None if seated is None else seated.hair
+        return self._recolourer.show(frame, hair, view, quality.scale)
 
-    def _read(self, frame: Frame, hair: Hair | None) -> Reading | None:
-        self.matte = hair and refine(frame, hair, self.matte)
-        self._lap("refine")
-        return self.matte and self.reader.read(frame, self.matte)
-
-    def _side_by_side(self, frame: Frame, hair: Hair | None, view: View, scale: float) -> Frame:
-        square = self._square_around(frame, hair)
-        side = min(square.width, round(scale * min(frame.box.size) * (1.2 - 0.12 * len(view.dyes))))
-        panel = frame.cropped(square).resized((side, side))
-        reading = self._read(panel, hair and hair.seen_in(square, side / square.width))
-        panels = [paint(reading, dye) if reading else panel for dye in view.dyes]
-        self._lap("recolour")
-        return Frame(*map(cv2.hconcat, zip(*(panel.planes for panel in panels), strict=True)))
-
-    def _square_around(self, frame: Frame, hair: Hair | None) -> Box:
-        """Glides after the head, like a camera operator."""
-        longest = min(frame.box.size)
-        if hair:
-            aim = np.array([*hair.head.centre, min(3.4 * hair.head.size, longest)])
-            self._panel = aim if self._panel is None else self._panel + 0.05 * (aim - self._panel)
-        x, y, side = (*frame.box.centre, longest) if self._panel is None else self._panel
-        return Box.around((x, y + 0.1 * side), side, side).pushed_inside(frame.box)
+    def take_portrait(self, client_id: str) -> Frame:
+        """From the frame that was last shown. Call it on the thread that runs the passes."""
+        if (latest := self._latest) is None:
+            raise RefusalError("no_camera", "The camera gives no picture.")
+        frame, seated = latest
+        if seated is None or seated.client.id != client_id:
+            raise no_face()
+        return take_portrait(self._networks, frame, seated.head, seated.client)

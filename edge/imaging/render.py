@@ -15,17 +15,15 @@ from edge.errors import UserError
 from edge.imaging.camera.files import Video, is_video, read_photo
 from edge.imaging.frame import Box, Frame, Image, crop
 from edge.imaging.paint.painter import paint
-from edge.imaging.paint.reading import HairReader
-from edge.imaging.pipeline import Pipeline
+from edge.imaging.recolourer import Recolourer
+from edge.imaging.still import read_still
 from edge.imaging.view import View
-from edge.imaging.vision.finder import PHOTO_DETAIL, HairFinder
-from edge.imaging.vision.follower import settle
+from edge.imaging.vision.finder import HairFinder
+from edge.imaging.vision.follower import HairFollower
 from edge.imaging.vision.inference import Networks
-from edge.imaging.vision.matte import refine
 from edge.shades.dye import Dye
 
 FILES_AT_ONCE = 2  # The largest photos take most of a gigabyte each.
-SEARCH_PIXELS = 4_000_000  # The hair is found at this size, and painted at the photo's own.
 
 
 def render_files(
@@ -60,11 +58,7 @@ def recolour_photo(networks: Networks, bgr: Image, dye: Dye) -> tuple[Image, Ima
     """The recoloured photo and its matte. Outside the matte, every pixel stays as it was."""
     whole = Box.of(bgr)
     frame = Frame.from_bgr(crop(bgr, Box(0, 0, *(side + side % 2 for side in whole.size))))
-    small = frame.at_most(SEARCH_PIXELS)
-    hair = settle(HairFinder(networks, detail=PHOTO_DETAIL), small)
-    hair = hair and hair.seen_in(small.box, frame.box.width / small.box.width)
-    matte = hair and refine(frame, hair)
-    reading = matte and HairReader().read(frame, matte)
+    reading = read_still(networks, frame)
     if reading is None:
         return bgr, np.zeros(bgr.shape[:2], np.uint8)
 
@@ -99,7 +93,7 @@ def _render_photo(
 ) -> bool:
     picture, matte = recolour_photo(networks, read_photo(source), dye)
     target.write_bytes(cv2.imencode(".png", picture)[1].data)
-    if mask:
+    if mask is not None:
         mask.write_bytes(cv2.imencode(".png", matte)[1].data)
     return bool(matte.any())
 
@@ -110,19 +104,21 @@ def _render_video(
     video, found = Video(source), False
     with ExitStack() as stack:
         passes = stack.enter_context(ThreadPoolExecutor(1))
-        pipeline, view = Pipeline(networks, passes), View((dye,))
+        follower = HairFollower(HairFinder(networks), passes)
+        recolourer, view = Recolourer(), View((dye,))
         write = _writer(target, video.fps, stack)
-        write_mask = _writer(mask, video.fps, stack) if mask else None
+        write_mask = None if mask is None else _writer(mask, video.fps, stack)
         for number, bgr in enumerate(tqdm(video, source.name, video.length, unit="frame")):
             frame, now = Frame.from_bgr(bgr), number / video.fps
             if number == 0:
-                pipeline.follower.settle_on(frame, now)
-            write(pipeline.show(frame, now, view).to_bgr())
-            pipeline.follower.wait()  # So that the result does not depend on the machine's speed.
-            found |= pipeline.matte is not None
-            if write_mask:
-                matte = pipeline.matte.as_mask(frame) if pipeline.matte else np.zeros_like(frame.y)
-                write_mask(cv2.cvtColor(matte, cv2.COLOR_GRAY2BGR))
+                follower.settle_on(frame, now)
+            write(recolourer.show(frame, follower.follow(frame, now), view).to_bgr())
+            follower.wait()  # So that the result does not depend on the machine's speed.
+            matte = recolourer.matte
+            found |= matte is not None
+            if write_mask is not None:
+                grey = np.zeros_like(frame.y) if matte is None else matte.as_mask(frame)
+                write_mask(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
     return found
 
 

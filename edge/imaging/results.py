@@ -11,11 +11,9 @@ from PIL import ImageDraw, ImageFont
 from edge.errors import RefusalError
 from edge.imaging.frame import Frame
 from edge.imaging.paint.painter import paint
-from edge.imaging.paint.reading import HairReader, Reading
-from edge.imaging.vision.finder import PHOTO_DETAIL, HairFinder
-from edge.imaging.vision.follower import settle
+from edge.imaging.paint.reading import Reading
+from edge.imaging.still import read_still
 from edge.imaging.vision.inference import Networks
-from edge.imaging.vision.matte import refine
 from edge.shades.dye import Dye
 
 LARGEST_RESULT = 4096 * 4096
@@ -42,7 +40,7 @@ class Results:
         self._reading.cache_clear()
 
     def finish(self, result: bytes, dye: Dye, label: str, *, generated: bool) -> bytes:
-        if not dye.changes_nothing and (reading := self._reading(result)):
+        if not dye.changes_nothing and (reading := self._reading(result)) is not None:
             bgr = paint(reading, dye).to_bgr()
             picture = Pillow.fromarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
         else:
@@ -54,9 +52,7 @@ class Results:
 
     def _read(self, picture: bytes) -> Reading | None:
         frame = Frame.from_bgr(cv2.cvtColor(np.asarray(_decode(picture)), cv2.COLOR_RGB2BGR))
-        hair = settle(HairFinder(self._networks, detail=PHOTO_DETAIL), frame)
-        matte = hair and refine(frame, hair)
-        return matte and HairReader().read(frame, matte)
+        return read_still(self._networks, frame)
 
 
 def _decode(picture: bytes) -> Pillow.Image:

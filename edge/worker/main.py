@@ -20,13 +20,11 @@ from edge.host.isolation import forbid_core_dumps, give_up_network
 from edge.imaging.camera.choose import open_camera
 from edge.imaging.camera.files import read_looping
 from edge.imaging.camera.protocol import Camera, CameraError
-from edge.imaging.frame import Frame
 from edge.imaging.governor import Governor
 from edge.imaging.pipeline import Pipeline
 from edge.imaging.results import Results
 from edge.imaging.view import View
 from edge.imaging.vision.inference import Networks
-from edge.imaging.vision.portrait import take_portrait
 from edge.worker import messages
 
 RETRY_SECONDS = 0.5
@@ -43,23 +41,22 @@ class Worker:
         self._networks = Networks.load(setup.models, setup.engine)
         # The one thread that may use the models. It yields to the display when cores are short.
         self._models = ThreadPoolExecutor(1, initializer=os.nice, initargs=(BACKGROUND_NICENESS,))
-        self._pipeline = Pipeline(self._networks, self._models)
+        self._pipeline = Pipeline(self._networks, self._models, setup.camera)
         self._results = Results(self._networks)
         self._view = View()
-        self._wanted = threading.Event()
-        self._frame: Frame | None = None
+        self._view_received = threading.Event()
 
     def run(self) -> None:
         self._send(messages.Ready())
-        threading.Thread(target=self._or_exit, args=(self._obey,), daemon=True).start()
+        threading.Thread(target=self._or_exit, args=(self._handle_commands,), daemon=True).start()
         self._or_exit(self._mirror)
 
-    def _obey(self) -> None:
+    def _handle_commands(self) -> None:
         while True:
             match messages.decode_command(self._service.recv_bytes()):
                 case View() as view:
                     self._view = view
-                    self._wanted.set()
+                    self._view_received.set()
                 case messages.Resume(sitter):
                     self._pipeline.resume(sitter)
                 case messages.TakePortrait() | messages.FinishResult() as job:
@@ -69,14 +66,14 @@ class Worker:
                     self._models.submit(self._results.forget)
 
     def _mirror(self) -> None:
-        self._wanted.wait()
+        self._view_received.wait()
         while True:
             try:
                 camera, demo = self._open()
                 with closing(camera):
                     self._show(camera, demo)
             except CameraError as error:
-                self._frame = None
+                self._pipeline.interrupt()
                 self._send(messages.CameraDown(str(error)))
                 time.sleep(RETRY_SECONDS)
 
@@ -94,9 +91,8 @@ class Worker:
         while True:
             captured = camera.read()
             now, view = time.monotonic(), self._view
-            self._frame = frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
-            pipeline.follower.patience = governor.effort.patience
-            jpeg = pipeline.show(frame, now, view, governor.effort.scale).to_jpeg()
+            frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
+            jpeg = pipeline.show(frame, now, view, governor.quality).to_jpeg()
             jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
             self._send(messages.Shown(demo, pipeline.sitter, jpeg))
             governor.record(now, time.monotonic())
@@ -107,11 +103,8 @@ class Worker:
                 picture = self._results.finish(
                     job.picture, job.dye, job.label, generated=job.generated
                 )
-            elif frame := self._frame:
-                portrait = take_portrait(self._networks, frame, self._pipeline.finder.client)
-                picture = portrait.to_jpeg(PORTRAIT_QUALITY)
             else:
-                raise RefusalError("no_camera", "The camera gives no picture.")
+                picture = self._pipeline.take_portrait(job.client).to_jpeg(PORTRAIT_QUALITY)
             self._send(messages.JobDone(job.job, picture=picture))
         except RefusalError as refusal:
             self._send(messages.JobDone(job.job, refusal=(refusal.code, str(refusal))))

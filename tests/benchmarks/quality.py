@@ -11,8 +11,7 @@ from edge.imaging.frame import Frame
 from edge.imaging.pipeline import Pipeline
 from edge.imaging.render import recolour_photo
 from edge.imaging.view import View
-from edge.imaging.vision.finder import HairFinder
-from edge.imaging.vision.follower import settle
+from edge.imaging.vision.finder import HairFinder, settle
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.models import ensure_models
 from edge.imaging.vision.tracking import Track

@@ -59,7 +59,9 @@ def slowed(networks: Networks, seconds: float) -> Networks:
 
 def time_ours(scene: Scene, models: Path, dye: Dye, pass_seconds: float) -> Timing:
     def build(lap: _Laps) -> Callable[[Image], object]:
-        pipeline = Pipeline(slowed(Networks.load(models), pass_seconds), ThreadPoolExecutor(1), lap)
+        pipeline = Pipeline(
+            slowed(Networks.load(models), pass_seconds), ThreadPoolExecutor(1), lap=lap
+        )
 
         def show(bgr: Image) -> None:
             frame = Frame.from_bgr(bgr).turned(0, mirrored=True)

@@ -63,7 +63,7 @@ def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_co
     # Detail finer than the grid is scaled as the coarse picture was: by the strands' gain inside
     # the hair, and at the edge by how the contrast with the background has changed.
     edge = (5 * matte.alpha).clip(max=1) - matte.purity
-    edge *= (changes[0] * matte.survey.slopes[0]).clip(-0.7, 0.8)
+    edge *= (changes[0] * matte.colours.slopes[0]).clip(-0.7, 0.8)
     boost = cv2.accumulateProduct(matte.purity, strand_boost, edge)
 
     area = painted.y[shown.scaled(2).slices]

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from edge.imaging.frame import Box, Frame, Image, ramp
-from edge.imaging.vision.matte import Matte, Survey
+from edge.imaging.vision.matte import Matte, ColourModel
 from edge.shades import Lab
 from edge.shades.space import ycbcr_to_lab
 
 SAMPLES = 4000
-STEADINESS = 0.75  # How much of the last measurement is kept, so that the colour does not pump.
+SMOOTHING = 0.75  # How much of the last measurement is kept, so that the colour does not pulse.
 # In grey levels. Flatter hair is not stretched further, and in darker hair grain is mostly noise.
 LEAST_SHADOW, LEAST_SHINE, CLEAN_SHADOW = 3.0, 7.0, 16.0
 # In tones. Dyed hair is darkest at the scalp; without this the hairline looks like a wig's.
@@ -35,10 +35,10 @@ class Reading:
 
 
 @dataclass(frozen=True, repr=False)
-class _Meter:
-    """From the hair's luma to its tone. It is set anew with each survey."""
+class _ToneScale:
+    """From the hair's luma to its tone. It is set anew with each colour model."""
 
-    survey: Survey
+    colours: ColourModel
     grain: float
     middle: Image
     """The luma that stands for tone 0. It is higher where the hair is to be shaded."""
@@ -50,35 +50,35 @@ class _Meter:
 
 class HairReader:
     def __init__(self) -> None:
-        self._meter: _Meter | None = None
+        self._scale: _ToneScale | None = None
         self._steady: dict[str, Image] = {}
         self._own: tuple[list[float], Lab] | None = None
 
     @property
     def own_colour(self) -> Lab | None:
-        return self._meter.own_colour if self._meter else None
+        return None if self._scale is None else self._scale.own_colour
 
     def read(self, frame: Frame, matte: Matte) -> Reading | None:
         old = [
             cv2.accumulateProduct(matte.purity, pixel - nearby, nearby.copy())
-            for pixel, nearby in zip(matte.pixels, matte.survey.nearby_hair, strict=True)
+            for pixel, nearby in zip(matte.pixels, matte.colours.nearby_hair, strict=True)
         ]
         smooth = cv2.GaussianBlur(old[0], (5, 5), 0)
-        if self._meter is None or self._meter.survey is not matte.survey:
-            self._meter = self._measure(frame, matte, old, smooth)
-        if (meter := self._meter) is None:
+        if self._scale is None or self._scale.colours is not matte.colours:
+            self._scale = self._measure(frame, matte, old, smooth)
+        if (scale := self._scale) is None:
             return None
-        light = cv2.addWeighted(old[0], meter.grain, smooth, 1 - meter.grain, 0) - meter.middle
+        light = cv2.addWeighted(old[0], scale.grain, smooth, 1 - scale.grain, 0) - scale.middle
         tone = cv2.addWeighted(
-            light, 1 / meter.up, light.clip(max=0), 1 / meter.down - 1 / meter.up, 0
+            light, 1 / scale.up, light.clip(max=0), 1 / scale.down - 1 / scale.up, 0
         )
         return Reading(
-            frame, matte, old, tone, meter.hairline, (meter.down, meter.up), meter.own_colour
+            frame, matte, old, tone, scale.hairline, (scale.down, scale.up), scale.own_colour
         )
 
     def _measure(
         self, frame: Frame, matte: Matte, old: list[Image], smooth: Image
-    ) -> _Meter | None:
+    ) -> _ToneScale | None:
         places, strands = _solid_places(frame, matte)
         if len(places) < 8:
             return None
@@ -89,7 +89,7 @@ class HairReader:
         if self._own is None or math.dist(own, self._own[0]) > 2:
             self._own = own, tuple(ycbcr_to_lab(own).tolist())
 
-        rim = 1 - matte.survey.depth
+        rim = 1 - matte.colours.depth
         hairline = rim * ramp(matte.layout.from_face, 0.22, 0.05)
         shade = ROOT_SHADE * ramp(matte.layout.length, 0.3, 0) + HAIRLINE_SHADE * hairline
         shade *= min(middle - darkest, 0.45 * middle)
@@ -97,8 +97,8 @@ class HairReader:
         shade += (
             0.5
             * rim
-            * (matte.survey.nearby_hair[0] - middle).clip(0)
-            * (matte.survey.slopes[0] < 0)
+            * (matte.colours.nearby_hair[0] - middle).clip(0)
+            * (matte.colours.slopes[0] < 0)
         )
 
         grain = min(max((middle - darkest) / CLEAN_SHADOW, 0.45), 1)
@@ -107,11 +107,11 @@ class HairReader:
         light += (strands - matte.pixels[0].take(places)) * matte.purity.take(places)
         shadow, median, shine = self._percentiles("light", light, 0.075, 0.5, 0.93)
         down, up = max(median - shadow, LEAST_SHADOW), max(shine - median, LEAST_SHINE)
-        return _Meter(matte.survey, grain, shade + median, hairline, down, up, self._own[1])
+        return _ToneScale(matte.colours, grain, shade + median, hairline, down, up, self._own[1])
 
     def _percentiles(self, name: str, values: Image, *shares: float) -> list[float]:
         seen = np.sort(values)[[int(share * len(values)) for share in shares]]
-        self._steady[name] = seen + STEADINESS * (self._steady.get(name, seen) - seen)
+        self._steady[name] = seen + SMOOTHING * (self._steady.get(name, seen) - seen)
         return [float(value) for value in self._steady[name]]
 
 

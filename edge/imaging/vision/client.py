@@ -13,7 +13,7 @@ from edge.imaging.vision.faces import Face
 LIKELY = 0.3  # Hair regions are drawn at this probability, so faint braids stay joined to the head.
 SOLID = 0.55
 SURE_FACE = 0.7
-LOYALTY = 3.0  # How much better placed someone must be to take over from the client.
+INCUMBENT_BIAS = 3.0  # How much better placed someone must be to take over from the client.
 
 
 @final
@@ -31,10 +31,14 @@ class Head:
 
     @property
     def clear_face(self) -> Face | None:
-        return self.face if self.face and self.face.score >= SURE_FACE else None
+        return self.face if self.face is not None and self.face.score >= SURE_FACE else None
 
     def moved(self, shift: Image) -> "Head":
         return Head(self.centre + shift, self.size)
+
+    def scaled(self, factor: float) -> "Head":
+        face = None if self.face is None else self.face.scaled(factor)
+        return Head(self.centre * factor, self.size * factor, face)
 
     def distance(self, x: Image, y: Image) -> Image:
         """From the centre, in head sizes."""
@@ -93,17 +97,17 @@ def find_heads(faces: list[Face], regions: Regions) -> list[Head]:
 def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | None:
     """The large head near the middle, unless one is where the client just was."""
 
-    def claim(head: Head) -> float:
+    def score(head: Head) -> float:
         off_centre = abs(head.centre[0] / frame.width - 0.5)
-        sureness = 0.7 if head.face is None else min(1.0, head.face.score / SURE_FACE)
-        return float(head.size * (1 - off_centre) * sureness)
+        confidence = 0.7 if head.face is None else min(1.0, head.face.score / SURE_FACE)
+        return float(head.size * (1 - off_centre) * confidence)
 
-    def loyal_claim(head: Head) -> float:
+    def biased_score(head: Head) -> float:
         stayed = before is not None and before.distance(*head.centre) < 0.8
-        return claim(head) * (LOYALTY if stayed else 1)
+        return score(head) * (INCUMBENT_BIAS if stayed else 1)
 
-    best = max(heads, key=loyal_claim, default=None)
+    best = max(heads, key=biased_score, default=None)
+    if best is None or before is None:
+        return best
     # While the client is hidden, the stylist behind them does not take their place.
-    if best and before and before.distance(*best.centre) > 0.8 and best.size < 0.9 * before.size:
-        return None
-    return best
+    return None if before.distance(*best.centre) > 0.8 and best.size < 0.9 * before.size else best

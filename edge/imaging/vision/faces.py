@@ -1,7 +1,7 @@
 """Faces in a frame, from MediaPipe's full-range detector."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ class Face:
     size: float
     score: float
     eyes: Image
+    nose: Image
     mouth: Image
 
     @property
@@ -41,11 +42,28 @@ class Face:
         radius: Image = cv2.magnitude(across / max(axes[0], 1), along / max(axes[1], 1))
         return radius
 
+    def scaled(self, factor: float) -> "Face":
+        return self._mapped((0, 0), factor)
+
     def within(self, view: Box, size: tuple[int, int]) -> "Face":
         """As it is in a crop of the frame, resized."""
-        scale = size[0] / view.width
-        centre, eyes, mouth = ((p - view[:2]) * scale for p in (self.centre, self.eyes, self.mouth))
-        return Face(centre, self.size * scale, self.score, eyes, mouth)
+        return self._mapped(view[:2], size[0] / view.width)
+
+    def _mapped(self, origin: tuple[int, int], scale: float) -> "Face":
+        centre, *features = (
+            (point - origin) * scale for point in (self.centre, self.eyes, self.nose, self.mouth)
+        )
+        return Face(centre, self.size * scale, self.score, *features)
+
+
+def look_closer(model: LiteRtModel, frame: Frame, face: Face) -> Face:
+    """The same face from a crop around it, which gives its size and tilt more exactly."""
+    view = Box.around(tuple(face.centre), 3 * face.size, 3 * face.size)
+    for close in find_faces(model, frame.cropped(view)):
+        found = close.within(Box(-view.x, -view.y, *view.size), view.size)
+        if math.dist(found.centre, face.centre) < 0.35 * face.size:
+            return replace(found, score=face.score)
+    return face
 
 
 def find_faces(model: LiteRtModel, frame: Frame, min_score: float = 0.45) -> list[Face]:
@@ -61,6 +79,8 @@ def find_faces(model: LiteRtModel, frame: Frame, min_score: float = 0.45) -> lis
     points = (pairs + _ANCHORS[likely, None]) * scale
     boxes = np.hstack([points[:, 0] - sizes / 2, sizes])
     return [
-        Face(points[i, 0], float(sizes[i].mean()), float(scores[i]), points[i, 2:4], points[i, 5])
+        Face(
+            points[i, 0], float(sizes[i].mean()), float(scores[i]), points[i, 2:4], *points[i, 4:6]
+        )
         for i in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, 0.3)
     ]

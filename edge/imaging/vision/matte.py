@@ -19,12 +19,12 @@ CHROMA_WEIGHT = 6  # Shading changes luma far more than chroma.
 EVEN_LIGHT = 22.0  # The standard deviation of luma in hair that has few highlights.
 ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
 STRAND_SHARPNESS = 1.0
-FRAMES_PER_SURVEY = 4
+FRAMES_PER_COLOUR_MODEL = 4
 _LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
 
 
 @dataclass(frozen=True, repr=False)
-class Survey:
+class ColourModel:
     """The smooth facts about the hair's surroundings. They hold for a few frames."""
 
     nearby_hair: list[Image]
@@ -33,7 +33,7 @@ class Survey:
     """0 at the hair's edge, 1 from a finger's width inside it."""
     slopes: list[Image]
     offset: Image
-    doubt: Image
+    model_weight: Image
     """With the last two: the hair's share of a pixel, from Y, Cb, Cr and the model's guess."""
     hint_gain: Image
     floor: Image
@@ -51,7 +51,7 @@ class Matte:
     pixels: list[Image]
     """The frame's Y, Cb and Cr."""
     layout: HairLayout
-    survey: Survey
+    colours: ColourModel
 
     @property
     def coarseness(self) -> float:
@@ -71,26 +71,34 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
     planes, probability = (frame.half_y, frame.cb, frame.cr), hair.probability
     pixels = [resize(crop(plane, hair.box), hair.grid).astype(np.float32) for plane in planes]
     solid = ramp(probability, 0.45, 0.87)
-    fits = last and last.alpha.shape == probability.shape and hair.age % FRAMES_PER_SURVEY
-    survey = last.survey if last and fits else _survey(hair, pixels, solid)
+    if (
+        last is not None
+        and last.alpha.shape == probability.shape
+        and hair.age % FRAMES_PER_COLOUR_MODEL
+    ):
+        colours = last.colours
+    else:
+        colours = _fit_colours(hair, pixels, solid)
 
-    share = cv2.accumulateProduct(survey.doubt, ramp(probability, 0.17, 0.52), survey.offset.copy())
-    for slope, plane in zip(survey.slopes, pixels, strict=True):
+    share = cv2.accumulateProduct(
+        colours.model_weight, ramp(probability, 0.17, 0.52), colours.offset.copy()
+    )
+    for slope, plane in zip(colours.slopes, pixels, strict=True):
         cv2.accumulateProduct(slope, plane, share)
     # Sharpened, as a single strand is thinner than the grid and the shadow between strands is not.
     share = cv2.addWeighted(
         share, 1 + STRAND_SHARPNESS, cv2.blur(share, (5, 5)), -STRAND_SHARPNESS, 0
     )
     # The dead zones keep noise off the background and let solid hair take the full colour.
-    alpha = ramp(share, 0.06, 0.94) * ramp(probability * survey.hint_gain, 0.16, 0.44)
-    alpha = np.maximum(alpha, solid * survey.floor)
+    alpha = ramp(share, 0.06, 0.94) * ramp(probability * colours.hint_gain, 0.16, 0.44)
+    alpha = np.maximum(alpha, solid * colours.floor)
     if hair.strength < 1:
         alpha *= hair.strength
-    purity = cv2.max(ramp(share, 0.7, 1), survey.depth * survey.depth) * alpha
-    return Matte(hair.box, alpha, purity, pixels, hair.layout, survey)
+    purity = cv2.max(ramp(share, 0.7, 1), colours.depth * colours.depth) * alpha
+    return Matte(hair.box, alpha, purity, pixels, hair.layout, colours)
 
 
-def _survey(hair: Hair, pixels: list[Image], solid: Image) -> Survey:
+def _fit_colours(hair: Hair, pixels: list[Image], solid: Image) -> ColourModel:
     size = hair.grid
     cell = max(hair.head.size / CELLS_PER_HEAD * size[0] / hair.box.width, 2)
     cells = max(round(size[0] / cell), 1), max(round(size[1] / cell), 1)
@@ -107,25 +115,25 @@ def _survey(hair: Hair, pixels: list[Image], solid: Image) -> Survey:
     scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(weights, apart, strict=True)))
     slopes = [w * d * scale for w, d in zip(weights, apart, strict=True)]
     offset = -sum(slope * colour for slope, colour in zip(slopes, background, strict=True))
-    doubt = np.asarray(ALIKE * scale)
+    model_weight = np.asarray(ALIKE * scale)
 
     # Against a very different background, a faint hint from the model is enough for a stray lock.
     # A broad faint patch is something else, such as dark clothes.
     hints = resize(hair.probability, cells)
     thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + 0.01)
-    hint_gain = 1 + 6 * ramp(thin, 0.3, 0.7) * ramp(doubt, 0.1, 0.03)
+    hint_gain = 1 + 6 * ramp(thin, 0.3, 0.7) * ramp(model_weight, 0.1, 0.03)
 
     def spread(coarse: Image) -> Image:
         return cv2.resize(coarse, size)
 
     # Colour may thin out sure hair only at its edge, and only where the contrast is strong.
-    floor = 0.55 + 0.45 * np.maximum(core, spread(ramp(doubt, 0.05, 0.16)))
-    return Survey(
+    floor = 0.55 + 0.45 * np.maximum(core, spread(ramp(model_weight, 0.05, 0.16)))
+    return ColourModel(
         [spread(channel) for channel in hair_colour],
         depth,
         [spread(slope) for slope in slopes],
         spread(np.asarray(offset)),
-        spread(doubt),
+        spread(model_weight),
         spread(hint_gain),
         floor,
     )

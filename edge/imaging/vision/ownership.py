@@ -23,10 +23,10 @@ def clients_hair(
     theirs = _regions_of(client, regions)
     own = theirs[regions.labels]
     # Beside a client who has turned away, a doubtful face is most likely their own.
-    faces = [other for other in others if other.clear_face or (face and other.face)]
-    rivals = [other for other in faces if regions.near(other, 0.9)[theirs].any()]
-    if rivals:
-        own &= _clients_side(frame, regions, client, rivals)
+    faces = [o for o in others if (o.clear_face if face is None else o.face) is not None]
+    neighbours = [other for other in faces if regions.near(other, 0.9)[theirs].any()]
+    if neighbours:
+        own &= _clients_side(frame, regions, client, neighbours)
 
     keep = np.where(own, 1, _wisps(regions, client, own)).astype(np.float32)
     if face is None:
@@ -52,7 +52,7 @@ def _regions_of(client: Head, regions: Regions) -> Image:
     below = (regions.y - client.centre[1]) / client.size
     hanging = regions.cells((across < 1.6 + 0.15 * below) & (below > -0.3)) > 0.6 * regions.areas
     on_head = regions.near(client, 0.9) > 0
-    if face := client.clear_face:
+    if (face := client.clear_face) is not None:
         on_head = regions.cells((client.distance(regions.x, regions.y) < 0.9) & (below < 0.5)) > 0
         beard = regions.cells(_on_face(face, regions, *_BEARD) > 0) > 0.7 * regions.areas
         return np.asarray((on_head | hanging) & ~beard)
@@ -132,7 +132,7 @@ def _reach(regions: Regions, head_size: float) -> Image:
     return np.ones((2 * round(0.12 * head_size / regions.step) + 3,) * 2, np.uint8)
 
 
-def _clients_side(frame: Frame, regions: Regions, client: Head, rivals: list[Head]) -> Image:
+def _clients_side(frame: Frame, regions: Regions, client: Head, neighbours: list[Head]) -> Image:
     """Where two heads of hair touch, part them along the strongest edge between them."""
 
     def distance(head: Head) -> Image:
@@ -140,11 +140,11 @@ def _clients_side(frame: Frame, regions: Regions, client: Head, rivals: list[Hea
         drop = regions.y - head.centre[1]
         return head.distance(regions.x, head.centre[1] + np.where(drop > 0, 0.6 * drop, drop))
 
-    lead = np.minimum.reduce([distance(rival) for rival in rivals]) - distance(client)
+    lead = np.minimum.reduce([distance(neighbour) for neighbour in neighbours]) - distance(client)
     hair = regions.labels > 0
-    # The client sits in front, so the doubtful band lies more on the rival's side.
+    # The client sits in front, so the doubtful band lies more on the neighbour's side.
     theirs = hair & (lead < -0.55)
-    for face in filter(None, (rival.face for rival in rivals)):
+    for face in filter(None, (neighbour.face for neighbour in neighbours)):
         theirs &= _on_face(face, regions, *_BEARD) == 0  # Hair across a mouth is in front of it.
     seeds = np.select([hair & (lead > 0.45), theirs], [1, 2]).astype(np.int32)
     picture = frame.to_rgb(Box.of(seeds).size)

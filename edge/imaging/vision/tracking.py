@@ -12,7 +12,7 @@ from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.layout import HairLayout
 
 THUMBNAIL_AREA = 56 * 56
-CALM = 0.008  # In head sizes: how far from where it was expected a calm head may be.
+SMALL_ERROR = 0.008  # In head sizes: how far from where it was expected a head may be.
 SMALLEST_THUMBNAIL = 32  # Optical flow needs room for two levels of its 8-pixel patches.
 
 
@@ -35,7 +35,7 @@ class Track:
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._flow.setFinestScale(0)
         self._flow.setGradientDescentIterations(8)
-        self._coast_from: Hair | None = None
+        self._extrapolate_from: Hair | None = None
         self._frames_unmeasured = 1
         self._ages = itertools.count()
         self.shift = np.zeros(2)
@@ -49,9 +49,9 @@ class Track:
         if not box.overlap(frame.box).area:
             self.mismatch = math.inf
             return None
-        if self._coast_from:
-            # The head was where it was expected, so the next frame can be taken on trust.
-            last, self._coast_from, self.shift = self._coast_from, None, expected
+        if self._extrapolate_from is not None:
+            # The head was where it was expected, so the next frame need not be measured.
+            last, self._extrapolate_from, self.shift = self._extrapolate_from, None, expected
             self._frames_unmeasured = 2
             box = last.box.moved(*(round(pixels) for pixels in self.velocity))
             return replace(last, box=box, head=hair.head.moved(expected), age=next(self._ages))
@@ -66,8 +66,8 @@ class Track:
         self.mismatch = float(np.vdot(change, self._head)) / head
 
         shift = guess - mean * box.size / self._size
-        surprise = shift - expected
-        self.velocity = 0.9 * self.velocity + 0.7 * surprise / self._frames_unmeasured
+        error = shift - expected
+        self.velocity = 0.9 * self.velocity + 0.7 * error / self._frames_unmeasured
         self.shift, self._frames_unmeasured = shift, 1
         flow = cv2.resize(flow * np.divide(hair.grid, self._size, dtype=np.float32), hair.grid)
         probability, *layout = cv2.split(pull(self._maps, flow))
@@ -81,8 +81,8 @@ class Track:
             age=age,
             change=change,
         )
-        if math.hypot(*surprise) < CALM * hair.head.size:
-            self._coast_from = carried
+        if math.hypot(*error) < SMALL_ERROR * hair.head.size:
+            self._extrapolate_from = carried
         return carried
 
     def _thumbnail(self, frame: Frame, box: Box) -> Image:

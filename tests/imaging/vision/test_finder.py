@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 
 from edge.imaging.frame import Frame
-from edge.imaging.vision.finder import HairFinder
-from edge.imaging.vision.follower import settle
+from edge.imaging.vision.finder import HairFinder, settle
 from tests import scenes
 from tests.scenes import demo_frame, empty_room, photo_frame, set_down, settled_mask
 

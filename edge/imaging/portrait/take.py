@@ -13,7 +13,8 @@ from edge.errors import RefusalError
 from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
 from edge.imaging.vision.client import Head
 from edge.imaging.vision.faces import Face, find_faces
-from edge.imaging.vision.finder import PHOTO_DETAIL, HairFinder
+from edge.imaging.vision.finder import HairFinder
+from edge.imaging.vision.segmenter import PHOTO_DETAIL
 from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
 from edge.imaging.vision.matte import refine
 
@@ -110,3 +111,6 @@ def _on_ground(picture: Frame, keep: Image) -> Frame:
         return cv2.blendLinear(plane, np.full_like(plane, ground), weight, 1 - weight)
 
     return Frame(*map(blend, picture.planes, GROUND))
+
+
+def no_face(): ...

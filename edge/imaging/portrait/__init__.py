@@ -1,0 +1,1 @@
+"""The still that a client may agree to send."""

@@ -1,0 +1,1 @@
+"""Whether this chair session's own client is in the chair."""

@@ -1,0 +1,138 @@
+"""Whether the picture of a head goes on from one frame to another, or is replaced.
+
+It compares two frames that are moments apart, and keeps nothing to know a face by later.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Frame, Image, crop, resize
+from edge.imaging.vision.client import Head
+from edge.imaging.vision.hair import Hair
+
+# Mean differences over the head, in levels of luma and chroma, that need no closer look.
+UNCHANGED_LUMA, UNCHANGED_CHROMA = 6.0, 2.5
+# In cells of a thumbnail: a face's width, the head with some hair, and how far it may have moved.
+FACE, PATCH, SEARCH = 20, 32, 14
+# The correlation, once aligned, below which it is another picture.
+NEXT_FRAME, NEXT_PASS = 0.8, 0.6
+MOST_DISTORTION = 0.6
+MOST_GAIN = 2.0  # Light can change this much at once.
+RECOLOURED_LUMA, RECOLOURED_CHROMA = 0.3, 7.0  # A share of the luma; levels of chroma.
+_RADIUS = np.hypot(*np.meshgrid(*[np.arange(PATCH) - (PATCH - 1) / 2] * 2)) / FACE
+_MIDDLE = _RADIUS < 0.55
+_INNER = np.s_[5:-5, 5:-5]
+_FIT = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 0.002
+
+
+class Change(NamedTuple):
+    correlation: float
+    recoloured: bool
+
+
+def goes_on(
+    before: Frame, after: Frame, head: Head, moved: Image, hair: Hair | None, least: float
+) -> bool:
+    """`head` and `hair` are as expected in `after`, having `moved` so far since `before`."""
+    if before is after:
+        return True
+    if before.box != after.box:
+        return False
+    if _unchanged(before, after, head, moved):
+        return True
+    correlation, recoloured = compare(before, after, head, moved, hair, least)
+    return correlation >= least and not recoloured
+
+
+def _unchanged(before: Frame, after: Frame, head: Head, moved: Image) -> bool:
+    """Settles most frames, in a few microseconds."""
+    dx, dy = round(moved[0]), round(moved[1])
+    box = Box.around(tuple(head.centre), 1.5 * head.size, 1.5 * head.size)
+    box = box.overlap(after.box).overlap(after.box.moved(dx, dy))
+    now, then = box.slices, box.moved(-dx, -dy).slices
+    return box.area > 0 and (
+        cv2.norm(before.half_y[then], after.half_y[now], cv2.NORM_L1) < UNCHANGED_LUMA * box.area
+        and cv2.norm(before.cb[then], after.cb[now], cv2.NORM_L1) < UNCHANGED_CHROMA * box.area
+        and cv2.norm(before.cr[then], after.cr[now], cv2.NORM_L1) < UNCHANGED_CHROMA * box.area
+    )
+
+
+def compare(
+    before: Frame, after: Frame, head: Head, moved: Image, hair: Hair | None, enough: float
+) -> Change:
+    cell, wide = head.size / FACE, PATCH + 2 * SEARCH
+    old_box = Box.around(tuple(head.centre - moved), PATCH * cell, PATCH * cell)
+    new_box = Box.around(tuple(head.centre), wide * cell, wide * cell)
+    old, new = _thumbnails(before, old_box, PATCH), _thumbnails(after, new_box, wide)
+
+    template = np.ascontiguousarray(old[0][_INNER])
+    _, _, _, corner = cv2.minMaxLoc(cv2.matchTemplate(new[0], template, cv2.TM_CCOEFF_NORMED))
+    detail, best = _detail(old[0]), 0.0
+    for warp in _alignments(template, new[0], corner):
+        warp[:, 2] -= warp[:, :2].sum(axis=1) * _INNER[0].start
+        correlation = float(np.vdot(detail, _detail(_aligned(new[0], warp))))
+        best = max(best, correlation)
+        if correlation >= enough:
+            if hair is None:
+                break
+            box = Box.around(tuple(head.centre), *old_box.size)
+            solid = hair.regridded(hair.probability, box, (PATCH, PATCH)) > 0.8
+            return Change(best, _recoloured(old, [_aligned(plane, warp) for plane in new], solid))
+    return Change(best, recoloured=False)
+
+
+def _thumbnails(frame: Frame, box: Box, side: int) -> list[Image]:
+    planes = frame.half_y, frame.cb, frame.cr
+    return [resize(crop(plane, box), (side, side)).astype(np.float32) for plane in planes]
+
+
+def _alignments(template: Image, new: Image, corner: Sequence[int]) -> Iterator[Image]:
+    """Maps from the template into the new picture, cheapest first: moved, tilted, nodded."""
+    yield np.array([[1, 0, corner[0]], [0, 1, corner[1]]], np.float32)
+    middle, centred = len(template) / 2, (len(new) - len(template)) / 2
+    for x, y, height in ((*corner, 1), (centred, centred + 3, 0.8), (centred, centred - 3, 1.25)):
+        start = np.array([[1, 0, x], [0, height, y + middle * (1 - height)]], np.float32)
+        try:
+            _, warp = cv2.findTransformECC(  # type: ignore[call-overload]
+                template, new, start, cv2.MOTION_AFFINE, _FIT, None, 1
+            )
+        except cv2.error:  # It found nothing alike.
+            continue
+        if np.abs(warp[:, :2] - np.eye(2)).max() < MOST_DISTORTION:
+            yield warp
+
+
+def _aligned(plane: Image, warp: Image) -> Image:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(plane, warp, (PATCH, PATCH), None, flags, cv2.BORDER_REPLICATE)
+
+
+def _detail(luma: Image) -> Image:
+    """As a unit vector, less the broad shading that all heads share."""
+    detail = (cv2.GaussianBlur(luma, (3, 3), 0.6) - cv2.GaussianBlur(luma, (9, 9), 2))[_MIDDLE]
+    unit: Image = detail / (np.linalg.norm(detail) + 1e-3)
+    return unit
+
+
+def _recoloured(old: list[Image], new: list[Image], hair: Image) -> bool:
+    """Most of the hair has changed, in a way that the light on the rest of the head has not."""
+    rest = _MIDDLE & ~hair
+    if np.count_nonzero(hair) < 20:
+        return False
+    ratio = np.log((new[0] + 20) / (old[0] + 20))
+    light = float(np.median(ratio[rest if np.count_nonzero(rest) > 40 else _MIDDLE]))
+    if abs(light) > math.log(MOST_GAIN):
+        return True
+    # Dark hair shows less of a change in the light than skin does.
+    luma = float(np.median(ratio[hair]))
+    if not min(light, 0) - RECOLOURED_LUMA < luma < max(light, 0) + RECOLOURED_LUMA:
+        return True
+    shifts = (
+        (n[hair] - 128) - math.exp(light) * (o[hair] - 128)
+        for o, n in zip(old[1:], new[1:], strict=True)
+    )
+    return math.hypot(*(float(np.median(shift)) for shift in shifts)) > RECOLOURED_CHROMA

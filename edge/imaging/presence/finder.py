@@ -1,0 +1,218 @@
+"""One pass of the models over the live picture: who is in the chair, and where their hair is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from edge.imaging.camera.settings import CameraSettings
+from edge.imaging.frame import Frame, Image
+from edge.imaging.presence.appearance import BALD, Appearance
+from edge.imaging.presence.chair import Chair, Position
+from edge.imaging.presence.continuity import NEXT_PASS, goes_on
+from edge.imaging.presence.identity import Client, Identity, Observation
+from edge.imaging.presence.measure import measure
+from edge.imaging.vision.client import SOLID, Head
+from edge.imaging.vision.faces import find_faces, look_closer
+from edge.imaging.vision.hair import Hair
+from edge.imaging.vision.inference import Networks
+from edge.imaging.vision.passes import INTERVAL_SEARCHING, INTERVAL_UNSETTLED
+from edge.imaging.vision.people import People
+from edge.imaging.vision.segmenter import HairSegmenter, Scan
+
+SAME_HEAD = 0.9  # In face widths: how far from where it was expected a head may be found.
+SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
+CROWDED = 2.0  # In face widths, to another face.
+INTERVAL_UNCERTAIN = 0.1
+SECONDS_OF_HASTE = 3.0  # After this, a head that is still uncertain gets fewer passes.
+
+
+@dataclass(frozen=True, repr=False)
+class ChairDetection:
+    cuts: int
+    """How many cuts there had been by this pass's frame. One more, and it is out of date."""
+    longest_interval: float
+    head: Head | None = None
+    hair: Hair | None = None
+    client: Client | None = None
+    """None unless the head is certainly theirs."""
+
+
+@dataclass(frozen=True, repr=False)
+class _LastPass:
+    cuts: int
+    frame: Frame
+    head: Head
+    crowded: bool
+
+
+class ChairFinder:
+    """Only the thread that runs the passes uses it."""
+
+    def __init__(
+        self, networks: Networks, settings: CameraSettings, client: Client | None = None
+    ) -> None:
+        self._networks, self._settings = networks, settings
+        self._identity = Identity(client)
+        self._segmenter = HairSegmenter(networks)
+        self._chairs: dict[tuple[int, int], Chair] = {}  # Another camera may have another shape.
+        self._last: _LastPass | None = None
+        self._certain_at = -math.inf
+
+    def find(self, frame: Frame, known: Hair | None, now: float, cuts: int) -> ChairDetection:
+        """`known` is the last pass's hair, carried to this frame."""
+        identity, last, chair = self._identity, self._last, self._chair(frame)
+        if last is None or last.cuts != cuts:
+            last, known, self._certain_at = None, None, now
+            self._segmenter = HairSegmenter(self._networks)
+            identity.interrupt()
+        faces, people = find_faces(self._networks.faces, frame), People(self._networks, frame)
+        scan = self._segmenter.scan(frame, faces, known, None if last is None else last.head)
+
+        expected, unbroken = None, False
+        if last is not None:
+            expected = last.head if known is None else known.head
+            moved = expected.centre - last.head.centre
+            unbroken = goes_on(last.frame, frame, expected, moved, known, NEXT_PASS)
+        head, same = self._choose(frame, scan, people, expected, unbroken)
+        if head is None:
+            identity.observe(None)
+            self._last = None
+            # A pass sees hair only around the head that it expects, so the next looks everywhere.
+            return ChairDetection(cuts, INTERVAL_SEARCHING if last is None else INTERVAL_UNSETTLED)
+
+        hair, appearance = None, None
+        others = [other for other in scan.heads if other is not head and other.face is not None]
+        if last is not None and not same:
+            self._segmenter = HairSegmenter(self._networks)
+        elif (fused := self._segmenter.fuse(frame, scan, head, known)) is not None:
+            hair = self._segmenter.gather(frame, fused, head, known)
+            if identity.needs_appearance(now, followed=same and unbroken):
+                appearance = self._measure(frame, fused, head, scan)
+
+        # A quick turn changes the picture a lot. With nobody near enough to have stepped in
+        # between two passes, hair of the same colour in the same place is the same head.
+        crowded = any(head.distance(*other.centre) < CROWDED for other in _others(scan, head))
+        alone = last is not None and not last.crowded and not crowded
+        followed = same and (unbroken or (alone and identity.has_same_colour(appearance)))
+        before, position = identity.client, _position(head, frame, scan)
+        identity.observe(Observation(now, position, appearance, followed))
+        client = identity.client if identity.present else None
+        if client is not None:
+            if before is not None and before.id != client.id:
+                chair.forget_client()
+            chair.note(position, (_position(other, frame, scan) for other in others), now)
+            self._certain_at = now
+        self._last = _LastPass(cuts, frame, head, crowded)
+        return ChairDetection(cuts, self._longest_interval(now), head, hair, client)
+
+    def _chair(self, frame: Frame) -> Chair:
+        size = frame.box.size
+        if size not in self._chairs:
+            self._chairs[size] = Chair(self._settings, size[0] / min(size))
+        return self._chairs[size]
+
+    def _choose(
+        self, frame: Frame, scan: Scan, people: People, expected: Head | None, unbroken: bool
+    ) -> tuple[Head | None, bool]:
+        """The head in the chair, and whether it is where the last one was."""
+        chair = self._chair(frame)
+
+        def position(head: Head) -> Position:
+            return _position(head, frame, scan)
+
+        admitted = [
+            head
+            for head in scan.heads
+            # The hair model can take a wall or a chair for the back of a head.
+            if chair.admits(position(head)) and (head.clear_face is not None or people.at(head))
+        ]
+        best = max(admitted, key=lambda head: chair.prominence(position(head)), default=None)
+        if expected is None:
+            turned = self._turned_in_the_seat(frame, scan, people)
+            return best if turned is None else turned, False
+
+        head = _found_again(expected, scan, people, unbroken)
+        if head is None or not chair.keeps(position(head)):
+            return best, best is not None and best is head
+        if best is not None and chair.sits_in_front(position(best), of=position(head)):
+            return best, False
+        return head, True
+
+    def _turned_in_the_seat(self, frame: Frame, scan: Scan, people: People) -> Head | None:
+        """Where the client was, a head that the scan has missed, as it shows no face."""
+        chair, unit = self._chair(frame), min(frame.box.size)
+        if (seat := chair.seat) is None:
+            return None
+        head = Head(np.array([seat.x, seat.y]) * unit, seat.size * unit)
+        if any(
+            head.distance(*found.centre) < SAME_HEAD
+            and (found.clear_face is not None or chair.admits(_position(found, frame, scan)))
+            for found in scan.heads
+        ):
+            return None
+        if _is_hair(head, scan):  # Hair that touches a stylist's is taken for theirs.
+            return head if people.at(head) else None
+        over = (other for other in _others(scan, head) if other.centre[1] < head.centre[1])
+        if any(abs(other.centre[0] - head.centre[0]) < other.size for other in over):
+            return None  # It is their chest.
+        return head if people.head_shaped_at(head) else None
+
+    def _measure(
+        self, frame: Frame, probability: Image, head: Head, scan: Scan
+    ) -> Appearance | None:
+        others, face = _others(scan, head), head.clear_face
+        if face is not None:
+            closer = Head.of(look_closer(self._networks.faces, frame, face))
+            return measure(frame, probability, closer, others)
+        appearance, client = measure(frame, probability, head, others), self._identity.client
+        if appearance.amount > BALD and any(head is found for found in scan.heads):
+            return appearance
+        # This may be a towel or a shoulder. It can confirm the client, but is never a new one.
+        return appearance if client is not None and client.matches(appearance) else None
+
+    def _longest_interval(self, now: float) -> float:
+        if not self._segmenter.settled:
+            return INTERVAL_UNSETTLED
+        if not self._identity.present:
+            hasty = now - self._certain_at < SECONDS_OF_HASTE
+            return INTERVAL_UNCERTAIN if hasty else INTERVAL_SEARCHING
+        return math.inf if self._segmenter.well_averaged else INTERVAL_SEARCHING
+
+
+def _found_again(expected: Head, scan: Scan, people: People, unbroken: bool) -> Head | None:
+    def is_near(head: Head) -> bool:
+        if expected.distance(*head.centre) > SAME_HEAD * max(head.size / expected.size, 1):
+            return False
+        if head.clear_face is not None:
+            return head.size > SAME_FACE_SIZE * expected.size or (
+                unbroken and expected.distance(*head.centre) < 0.5
+            )
+        return unbroken or people.at(head)
+
+    near = list(filter(is_near, scan.heads))
+    if near:
+        return min(near, key=lambda head: float(expected.distance(*head.centre)))
+    held = Head(expected.centre, expected.size)
+    return held if (unbroken or _is_hair(held, scan)) and people.at(held) else None
+
+
+def _is_hair(head: Head, scan: Scan) -> bool:
+    regions = scan.regions
+    middle = regions.probability[head.distance(regions.x, regions.y) < 0.45]
+    return middle.size > 0 and bool(np.mean(middle > SOLID) > 0.6)
+
+
+def _others(scan: Scan, head: Head) -> list[Head]:
+    return [other for other in scan.heads if other is not head and other.clear_face is not None]
+
+
+def _position(head: Head, frame: Frame, scan: Scan) -> Position:
+    size, unit = head.size, min(frame.box.size)
+    if head.face is not None and head.clear_face is None:
+        # A doubtful face may be an ear or a cheek, much smaller than the head that it is on.
+        touching = scan.regions.near(head, 0.8)
+        if touching.any():
+            size = min(max(size, scan.regions.head_of(int(touching.argmax())).size), 1.4 * size)
+    x, y = head.centre.tolist()
+    return Position(x / unit, y / unit, size / unit, has_face=head.clear_face is not None)

@@ -1,0 +1,72 @@
+"""Paints a view's dyes on hair that has been found, frame after frame."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Frame, Image
+from edge.imaging.paint.painter import paint
+from edge.imaging.paint.reading import HairReader, Reading
+from edge.imaging.view import View
+from edge.imaging.vision.hair import Hair
+from edge.imaging.vision.matte import Matte, refine
+
+FRAMES_BETWEEN_READINGS = 10
+
+
+class Recolourer:
+    """One for each client, as it keeps what it has measured of their hair."""
+
+    def __init__(self, lap: Callable[[str], None] = lambda _: None) -> None:
+        """`lap` is told as each stage ends."""
+        self.reader = HairReader()
+        self.matte: Matte | None = None
+        self._lap = lap
+        self._frames = 0
+        self._panel: Image | None = None
+
+    def show(self, frame: Frame, hair: Hair | None, view: View, scale: float = 1) -> Frame:
+        self._frames += 1
+        if len(view.dyes) > 1:
+            return self._side_by_side(frame, hair, view, scale)
+        if scale < 1:
+            hair = None if hair is None else hair.seen_in(frame.box, scale)
+            frame = frame.resized(frame.box.scaled(scale).size)
+        (dye,) = view.dyes
+        # With nothing to paint, an occasional frame is enough to estimate the starting level.
+        if dye.changes_nothing and self._frames % FRAMES_BETWEEN_READINGS:
+            self.matte = None
+            return frame
+        reading = self._read(frame, hair)
+        if reading is not None and not dye.changes_nothing:
+            frame = paint(reading, dye, from_column=round(view.split * frame.box.width))
+        self._lap("recolour")
+        return frame
+
+    def _read(self, frame: Frame, hair: Hair | None) -> Reading | None:
+        self.matte = None if hair is None else refine(frame, hair, self.matte)
+        self._lap("refine")
+        return None if self.matte is None else self.reader.read(frame, self.matte)
+
+    def _side_by_side(self, frame: Frame, hair: Hair | None, view: View, scale: float) -> Frame:
+        square = self._square_around(frame, hair)
+        side = min(square.width, round(scale * min(frame.box.size) * (1.2 - 0.12 * len(view.dyes))))
+        panel = frame.cropped(square).resized((side, side))
+        reading = self._read(
+            panel, None if hair is None else hair.seen_in(square, side / square.width)
+        )
+        panels = [panel if reading is None else paint(reading, dye) for dye in view.dyes]
+        self._lap("recolour")
+        return Frame(*map(cv2.hconcat, zip(*(panel.planes for panel in panels), strict=True)))
+
+    def _square_around(self, frame: Frame, hair: Hair | None) -> Box:
+        """Follows the head smoothly."""
+        longest = min(frame.box.size)
+        if hair is not None:
+            target = np.array([*hair.head.centre, min(3.4 * hair.head.size, longest)])
+            self._panel = (
+                target if self._panel is None else self._panel + 0.05 * (target - self._panel)
+            )
+        x, y, side = (*frame.box.centre, longest) if self._panel is None else self._panel
+        return Box.around((x, y + 0.1 * side), side, side).pushed_inside(frame.box)

@@ -1,0 +1,293 @@
+"""Composes clips of a busy salon: who is where, and when.
+
+    a, b = demo_person(), demo_person(hair=BLACK)
+    scene = Scene(12, sits(a, 0, 4), sits(b, 6), passes_by(b, 3))
+    write_clip(tmp_path / "swap.avi", scene)
+
+Places are as the camera sees them, so a mirrored picture has left and right swapped.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from edge.imaging.camera import demo
+from edge.imaging.camera.files import read_photo
+from edge.imaging.frame import Box, Frame, crop, ramp, resize
+from edge.imaging.pipeline import Pipeline
+from edge.imaging.sitter import Sitter
+from edge.imaging.view import View
+from edge.imaging.render import recolour_photo
+from edge.imaging.still import find_in_still
+from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
+from edge.imaging.vision.models import ensure_models
+from edge.shades.dye import Dye
+from tests.scenes import SlowPasses, empty_room
+
+FPS = 10
+DYED = View((Dye((35, 10, -40)),))
+NOISE = 3  # Grey levels, in each channel of each frame.
+BLACK, RED, PLATINUM = (12, 1, 1), (35, 42, 28), (85, 1, 8)  # Hair colours, as L*a*b*.
+FACE = 160  # A person's picture is kept with the face this wide,
+CANVAS, HEAD = (800, 1000), (400, 300)  # at this size, and with the head here.
+_X, _Y = np.meshgrid(
+    *((np.arange(n, dtype=np.float32) - at) / FACE for n, at in zip(CANVAS, HEAD, strict=True))
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Person:
+    picture: np.ndarray
+    cover: np.ndarray
+    """1 where they hide what is behind them."""
+    hair: np.ndarray
+
+
+@dataclass(frozen=True)
+class Place:
+    """The head's middle as shares of the width and height; its face's width, of the shorter."""
+
+    x: float
+    y: float
+    size: float
+    tilt: float = 0
+
+
+CHAIR = Place(0.5, 0.42, 0.29)
+LEANING = Place(0.62, 0.46, 0.3, tilt=-14)
+CLOSER = Place(0.5, 0.48, 0.44)
+EDGE = Place(0.92, 0.3, 0.24)
+BEHIND = Place(0.55, 0.17, 0.18)
+NEXT_CHAIR = Place(0.16, 0.42, 0.27)
+STYLIST = Place(0.66, 0.25, 0.26, tilt=12)
+
+
+@cache
+def _networks():
+    return Networks.load(ensure_models())
+
+
+def person_from(bgr, *, cut_out=True):
+    """The main person of a photo. Without `cut_out`, the photo's background comes with them."""
+    frame = Frame.from_bgr(bgr).at_most(1_000_000)
+    bgr, still = frame.to_bgr(), find_in_still(_networks(), frame, passes=4)
+    hair = np.zeros_like(frame.y) if still.matte is None else still.matte.as_mask(frame)
+    scale = FACE / (2 * still.head.size)
+    matrix = np.column_stack([scale * np.eye(2), HEAD - 2 * scale * still.head.centre])
+    picture = cv2.warpAffine(bgr, matrix, CANVAS, borderMode=cv2.BORDER_REPLICATE)
+    hair = cv2.warpAffine(hair, matrix, CANVAS).astype(np.float32) / 255
+    cover = cv2.warpAffine(np.ones(bgr.shape[:2], np.float32), matrix, CANVAS)
+    if cut_out:
+        rgb = resize(picture, PEOPLE_INPUT)[..., ::-1].copy()
+        body = ramp(cv2.resize(_networks().people(rgb)[0], CANVAS), 0.5, 0.8)
+        alone = np.abs(_X) < np.interp(_Y, (0.5, 1.3), (0.75, 1.7))
+        cover = np.maximum(body * alone * (cover.max(axis=0) > 0), hair)
+    return Person(picture, cover, hair)
+
+
+@cache
+def demo_person(hair=None):
+    """The demo's astronaut. With a colour for her hair, she stands for somebody else."""
+    bgr = read_photo(demo.PORTRAIT)
+    if hair is None:
+        return person_from(bgr)
+    own = demo_person()
+    dyed, _ = recolour_photo(_networks(), own.picture, Dye(hair))
+    return replace(own, picture=dyed)
+
+
+@cache
+def photo_person(test_data, name, *, cut_out=True):
+    (path,) = (test_data / "portraits").glob(f"*{name}*")
+    return person_from(read_photo(path), cut_out=cut_out)
+
+
+def _with_hair(person, where):
+    """Draws strands of the person's own colour, or skin if they have no hair."""
+    source = person.hair > 0.9 if person.hair.max() > 0.9 else np.hypot(_X, _Y + 0.3) < 0.15
+    strands = np.random.default_rng(2).normal(0, 1, (14, 260)).astype(np.float32)
+    strands = cv2.resize(strands, CANVAS, interpolation=cv2.INTER_CUBIC)
+    bent = HEAD[0] + FACE * _X / np.sqrt(np.clip(_Y + 0.95, 0.05, 1))
+    strands = cv2.remap(strands, bent, _Y * FACE + HEAD[1], cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+    shade = 1 + 0.2 * strands * (person.hair.max() > 0.9) + 0.12 * np.cos(4 * _Y + 1.5)
+    drawn = (shade[..., None] * np.median(person.picture[source], axis=0)).clip(0, 255)
+    picture = cv2.blendLinear(drawn.astype(np.uint8), person.picture, where, 1 - where)
+    hair = np.maximum(person.hair, where) if person.hair.max() > 0.9 else person.hair
+    return Person(picture, np.maximum(person.cover, where), hair)
+
+
+@cache
+def turned_away(person):
+    """A drawn back of the head."""
+    return _with_hair(person, ramp(np.hypot(_X / 0.56, (_Y - 0.08) / 0.72), 1.05, 0.92))
+
+
+@cache
+def with_hair_lifted(person):
+    """A drawn section of hair, held up and out."""
+    return _with_hair(person, ramp(np.hypot((_X - 0.5) / 0.35, (_Y + 0.75) / 0.55), 1.05, 0.9))
+
+
+@cache
+def looking_down(person, squash=0.78, light=0.75):
+    """The head foreshortened towards the chin, and in its own shadow."""
+    rows = HEAD[1] + FACE * np.where(_Y < 0.75, 0.75 + (_Y - 0.75) / squash, _Y).astype(np.float32)
+    picture, cover, hair = (
+        cv2.remap(layer, _X * FACE + HEAD[0], rows, cv2.INTER_LINEAR)
+        for layer in (person.picture, person.cover, person.hair)
+    )
+    shadow = np.interp(_Y, (0.6, 0.9), (light, 1))[..., None]
+    return Person((picture * shadow).astype(np.uint8), cover, hair)
+
+
+@cache
+def _towel():
+    folds = (215 + 18 * np.sin(9 * _X + 3 * np.sin(2 * _Y)))[..., None] * (1, 0.97, 0.93)
+    cover = ((np.abs(_X) < 1.1) & (np.abs(_Y) < 1.2)).astype(np.float32)
+    return Person(folds.astype(np.uint8), cover, 0 * cover)
+
+
+@dataclass(frozen=True)
+class Act:
+    """Somebody in view from `start` to `end`. They reach `to` after `travel` seconds."""
+
+    person: Person
+    place: Place
+    start: float = 0
+    end: float = math.inf
+    to: Place | None = None
+    travel: float = 1
+    in_front: bool = False
+
+    def place_at(self, seconds):
+        share = min((seconds - self.start) / self.travel, 1)
+        pairs = zip(vars(self.place).values(), vars(self.to or self.place).values(), strict=True)
+        x, y, size, tilt = (a + share * (b - a) for a, b in pairs)
+        phase = seconds + 20 * self.place.size
+        sway = 0.012 * math.sin(0.9 * phase), 0.006 * math.sin(1.3 * phase)
+        return Place(x + sway[0], y + sway[1], size, tilt + 1.5 * math.sin(0.7 * phase))
+
+
+def sits(person, start=0, end=math.inf, *, to=None, travel=1):
+    """Appears and vanishes by a cut. With `to`, moves there from the chair."""
+    return Act(person, CHAIR, start, end, to, travel)
+
+
+def stands(person, place, start=0, end=math.inf):
+    """At EDGE, BEHIND, NEXT_CHAIR, STYLIST or any other `Place`."""
+    return Act(person, place, start, end)
+
+
+def walks_in(person, start, end=math.inf):
+    """In the chair a second after `start`."""
+    return Act(person, Place(-0.15, 0.2, 0.27), start, end, CHAIR)
+
+
+def walks_out(person, start):
+    return Act(person, CHAIR, start, start + 1, Place(1.15, 0.2, 0.27))
+
+
+def passes_by(person, start, *, seconds=3, size=0.17, y=0.28):
+    """Crosses the whole picture. At a size over the chair's, they cross in front of it."""
+    return Act(person, Place(-0.1, y, size), start, start + seconds, Place(1.1, y, size), seconds)
+
+
+def hidden(start, seconds=1):
+    """A towel in front of the head in the chair."""
+    return Act(_towel(), CHAIR, start, start + seconds, in_front=True)
+
+
+class Scene:
+    """The larger a head, the nearer it is. `light` gives the brightness at each time."""
+
+    def __init__(self, seconds, *acts, size=demo.SIZE, light=lambda _: 1):
+        self.seconds, self.acts, self.size, self.light = seconds, acts, size, light
+        self._room = cv2.resize(empty_room(), size)
+
+    def picture(self, seconds):
+        """BGR, without noise."""
+        picture = self._room.copy()
+        acts = [act for act in self.acts if act.start <= seconds < act.end]
+        for act in sorted(acts, key=lambda act: (act.in_front, act.place_at(seconds).size)):
+            matrix, box = self._placement(act, seconds)
+            if box.area:
+                matrix[:, 2] -= box[:2]
+                layer, cover = (
+                    cv2.warpAffine(image, matrix, box.size)
+                    for image in (act.person.picture, act.person.cover)
+                )
+                picture[box.slices] = cv2.blendLinear(layer, picture[box.slices], cover, 1 - cover)
+        return cv2.convertScaleAbs(picture, alpha=self.light(seconds))
+
+    def cover(self, act, seconds):
+        """Where the act is in the picture, whether or not a nearer one hides it."""
+        return cv2.warpAffine(act.person.cover, self._placement(act, seconds)[0], self.size)
+
+    def frames(self, fps=FPS):
+        """Each frame's time and BGR picture."""
+        offsets = np.random.default_rng(0)
+        for number in range(round(self.seconds * fps)):
+            noise = crop(_noise(self.size), Box(*offsets.integers(0, 64, 2), *self.size))
+            yield number / fps, cv2.add(self.picture(number / fps), noise, dtype=cv2.CV_8U)
+
+    def _placement(self, act, seconds):
+        place = act.place_at(seconds)
+        matrix = cv2.getRotationMatrix2D(HEAD, place.tilt, place.size * min(self.size) / FACE)
+        matrix[:, 2] += np.multiply((place.x, place.y), self.size) - HEAD
+        corners = np.array([[(0, 0), (CANVAS[0], 0), (0, CANVAS[1]), CANVAS]], np.float32)
+        box = Box(*cv2.boundingRect(cv2.transform(corners, matrix)))
+        return matrix, box.overlap(Box(0, 0, *self.size))
+
+
+@cache
+def _noise(size):
+    shape = size[1] + 64, size[0] + 64, 3
+    return np.random.default_rng(0).normal(0, NOISE, shape).round().astype(np.int8)
+
+
+def write_clip(path, scene, fps=FPS):
+    """An .avi or .mp4 file for `serve --source`, which plays it in a loop."""
+    codec = cv2.VideoWriter.fourcc(*("MJPG" if path.suffix == ".avi" else "mp4v"))
+    clip = cv2.VideoWriter(str(path), codec, fps, scene.size)
+    assert clip.isOpened(), path
+    for _, picture in scene.frames(fps):
+        clip.write(picture)
+    clip.release()
+    return path
+
+
+@dataclass(frozen=True, repr=False)
+class Moment:
+    at: float
+    sitter: Sitter | None
+    dyed: bool
+
+
+def play(networks, frames, *, view=DYED, pipeline=None, frames_a_pass=1):
+    """What the pipeline makes of each `(time, BGR)`, however fast this machine is.
+
+    `pipeline` may make one from an executor; `view` may be a function of the moments so far.
+    """
+    passes, moments = SlowPasses(frames_a_pass), []
+    mirror = Pipeline(networks, passes) if pipeline is None else pipeline(passes)
+    for at, picture in frames:
+        passes.next_frame()
+        frame = Frame.from_bgr(picture)
+        shown = mirror.show(frame, at, view(moments) if callable(view) else view)
+        moments.append(Moment(at, mirror.sitter, not np.array_equal(shown.cb, frame.cb)))
+    return moments
+
+
+def story(moments):
+    """Who was reported from when: `[(0, "-"), (0.5, "A"), (4.0, "-"), (7.6, "B")]`."""
+    letters, changes = {}, []
+    for moment in moments:
+        letter = "-"
+        if moment.sitter is not None:
+            letter = letters.setdefault(moment.sitter.id, chr(ord("A") + len(letters)))
+        if not changes or changes[-1][1] != letter:
+            changes.append((round(moment.at, 2), letter))
+    return changes
