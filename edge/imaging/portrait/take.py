@@ -1,116 +1,114 @@
-"""The client's head and shoulders on a plain ground, with the room and other people removed.
-
-The person model keeps everybody and the face detector misses some faces, so neither is trusted
-to remove anyone: only what lies within the client's own outline is kept.
-"""
+"""The client's head and shoulders on a plain ground, or the reason for a retake."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from edge.errors import RefusalError
-from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
+from edge.imaging.frame import Box, Frame, Image, crop, resize
+from edge.imaging.portrait.framing import SIZE, check_whole_head, choose_view
+from edge.imaging.portrait.outline import client_alone, someone_close, without_faces
+from edge.imaging.portrait.neighbours import find_neighbours
+from edge.imaging.presence.identity import Client
+from edge.imaging.presence.measure import measure
+from edge.imaging.still import Still, find_in_still
 from edge.imaging.vision.client import Head
-from edge.imaging.vision.faces import Face, find_faces
-from edge.imaging.vision.finder import HairFinder
-from edge.imaging.vision.segmenter import PHOTO_DETAIL
-from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
-from edge.imaging.vision.matte import refine
+from edge.imaging.vision.faces import Face, find_faces, look_closer
+from edge.imaging.vision.inference import Networks
 
-SIZE = 384, 512  # In half-size pixels: the JPEG is 768 × 1024.
 GROUND = 214, 126, 130  # A warm light grey, as Y, Cb and Cr.
 SMALLEST_FACE = 34
-SURE_CLOSE_UP = 0.6
+SURE_CLOSE_UP, POSSIBLE_FACE = 0.6, 0.35
 FRONTAL = 0.22  # The gap between the eyes, as a share of the face; about 0.4 head-on.
 PASSES = 3
-_X, _Y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in SIZE), sparse=True)
+SAME_HEAD = 0.6  # In face widths, from where the mirror has followed the client.
+# The mirror already holds this to be the client, so only a clear difference overrules it.
+CLEARLY_ANOTHER = 1.6
 
 
-def take_portrait(networks: Networks, frame: Frame, client: Head | None) -> Frame:
-    """`client` is where the mirror has been following them, if it has."""
-    finder = HairFinder(networks, client, PHOTO_DETAIL)
-    hair = None
-    for _ in range(PASSES):
-        hair = finder.find(frame, hair).hair
-    face = finder.client.face if finder.client else None
-    no_face = RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
-    if face is None:
-        raise no_face
+@dataclass(frozen=True, repr=False)
+class CutOut:
+    view: Box
+    close_up: Frame
+    keep: Image
+    """1 where the close-up shows the client."""
+
+
+def no_face() -> RefusalError:
+    return RefusalError("no_face", "No face is turned to the mirror. Look at it and try again.")
+
+
+def take_portrait(
+    networks: Networks, frame: Frame, head: Head | None = None, client: Client | None = None
+) -> Frame:
+    """It is of `client`, whom the mirror has followed to `head`, or else of the main person."""
+    cut = cut_out(networks, frame, head, client)
+
+    def blend(plane: Image, ground: int) -> Image:
+        weight = cv2.resize(cut.keep, Box.of(plane).size)
+        return cv2.blendLinear(plane, np.full_like(plane, ground), weight, 1 - weight)
+
+    return Frame(*map(blend, cut.close_up.planes, GROUND))
+
+
+def cut_out(
+    networks: Networks, frame: Frame, head: Head | None = None, client: Client | None = None
+) -> CutOut:
+    still = find_in_still(networks, frame, head, PASSES)
+    if still.head is None or (face := still.head.face) is None:
+        raise no_face()
+    if head is not None and head.distance(*still.head.centre) > SAME_HEAD:
+        raise no_face()
     if face.size < SMALLEST_FACE:
         raise RefusalError("too_far", "The face is too small. Come closer and try again.")
 
-    matte = refine(frame, hair) if hair else None
-    view = _framing(frame, face)
-    close_up = frame.cropped(view).resized(SIZE)
-    seen = resize(crop(np.ones(frame.cb.shape, np.float32), view, fill=0), SIZE)
-    own_hair = np.zeros_like(seen)
-    if hair and matte:
-        own_hair = resize(hair.laid_over(matte.alpha, view, fill=0), SIZE)
+    own_hair = np.zeros(frame.cb.shape, np.float32)
+    if still.hair is not None and still.matte is not None:
+        own_hair = still.hair.laid_over(still.matte.alpha, frame.box, fill=0)
+    check_whole_head(frame, face, own_hair)
 
-    face = face.within(view, SIZE)
-    person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
-    keep = np.maximum(own_hair, ramp(person, 0.55, 0.9) * _outline(face)) * seen
-
+    view = choose_view(frame, face)
+    close_up, near = frame.cropped(view).resized(SIZE), face.within(view, SIZE)
     # A second, closer look: from afar, the back of a head can pass for a face.
-    close = find_faces(networks.faces, close_up, 0.35)
-    if not any(
-        _same(face, found)
-        and found.score > SURE_CLOSE_UP
-        and found.eye_distance > FRONTAL * found.size
-        for found in close
-    ):
-        raise no_face
-    in_frame = [found.within(view, SIZE) for found in find_faces(networks.faces, frame, 0.35)]
-    for other in in_frame + close:
-        if not _same(face, other):
-            theirs = _ellipse(other, drop=0, width=0.5, length=0.58)
-            if np.vdot(theirs, keep) > 0.12 * theirs.sum():
-                raise RefusalError("someone_close", "Someone else is too close. Try again alone.")
-            keep *= 1 - theirs
-    return _on_ground(close_up, keep * _joined_to(face, keep))
+    close = find_faces(networks.faces, close_up, POSSIBLE_FACE)
+    if not any(_same(near, found) and _is_frontal(found) for found in close):
+        raise no_face()
+    others = [f for f in find_faces(networks.faces, frame, POSSIBLE_FACE) if not _same(face, f)]
+    if client is not None and _is_another(networks, frame, still, others, client):
+        raise no_face()
+
+    back = Box(-view.x, -view.y, *view.size).scaled(SIZE[0] / view.width)
+    others += [f.within(back, view.size) for f in close if not _same(near, f)]
+    neighbours = find_neighbours(networks, frame, face, own_hair, others)
+    if neighbours.inseparable:
+        raise someone_close()
+    seen, own_hair = (
+        resize(crop(values, view, fill=0), SIZE)
+        for values in (np.ones_like(own_hair), neighbours.own_hair)
+    )
+    keep = client_alone(networks, close_up, near, own_hair, neighbours.sides)
+    keep = without_faces(keep, near, [other.within(view, SIZE) for other in others])
+    return CutOut(view, close_up, keep * seen)
 
 
 def _same(face: Face, other: Face) -> bool:
     return math.dist(face.centre, other.centre) < 0.35 * face.size
 
 
-def _framing(frame: Frame, face: Face) -> Box:
-    """Room above and beside the head for a bigger cut, and below it for a longer one."""
-    down_to_the_edge = frame.box.height - face.centre[1] + 1.6 * face.size
-    unit = round(np.clip(down_to_the_edge / 4, 0.7 * face.size, 0.85 * face.size))
-    view = Box.around((face.centre[0], face.centre[1] + 0.2 * face.size), 3 * unit, 4 * unit)
-    # Shoulders that end in mid-air look worse than extra ground above the head.
-    return view.moved(0, min(frame.box.height - view.y - view.height, 0))
+def _is_frontal(face: Face) -> bool:
+    return face.score > SURE_CLOSE_UP and face.eye_distance > FRONTAL * face.size
 
 
-def _ellipse(face: Face, drop: float, width: float, length: float) -> Image:
-    """In face sizes."""
-    centre = face.centre + drop * face.size * face.down
-    return ramp(face.radius(_X, _Y, centre, (width * face.size, length * face.size)), 1.03, 0.97)
-
-
-def _outline(face: Face) -> Image:
-    """The most that one person's head, neck and shoulders can cover."""
-    x, y = (_X - face.centre[0]) / face.size, (_Y - face.centre[1]) / face.size
-    collar = np.interp(np.abs(x), (0, 0.4, 0.46, 1.1, 1.5), (0, 0.1, 0.48, 0.72, 1.1))
-    body = ramp((y - collar).astype(np.float32), -0.02, 0.02)
-    outline: Image = np.maximum(_ellipse(face, drop=-0.12, width=0.61, length=0.8), body)
-    return outline
-
-
-def _joined_to(face: Face, keep: Image) -> Image:
-    _, pieces = cv2.connectedComponents((keep > 0.08).view(np.uint8))
-    column, row = np.clip(face.centre, 0, np.subtract(SIZE, 1)).astype(int)
-    return np.asarray(pieces == pieces[row, column])
-
-
-def _on_ground(picture: Frame, keep: Image) -> Frame:
-    def blend(plane: Image, ground: int) -> Image:
-        weight = cv2.resize(keep, Box.of(plane).size)
-        return cv2.blendLinear(plane, np.full_like(plane, ground), weight, 1 - weight)
-
-    return Frame(*map(blend, picture.planes, GROUND))
-
-
-def no_face(): ...
+def _is_another(
+    networks: Networks, frame: Frame, still: Still, others: list[Face], client: Client
+) -> bool:
+    assert still.head is not None
+    assert still.head.face is not None
+    hair = np.zeros(frame.cb.shape, np.float32)
+    if still.hair is not None:
+        hair = still.hair.laid_over(still.hair.probability, frame.box, fill=0)
+    head = Head.of(look_closer(networks.faces, frame, still.head.face))
+    seen = measure(frame, hair, head, map(Head.of, others))
+    return client.difference_to(seen) > CLEARLY_ANOTHER

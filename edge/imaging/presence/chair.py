@@ -33,7 +33,8 @@ class Position:
 
     def same_spot(self, other: "Position") -> bool:
         sizes = self.size, other.size
-        return self.distance(other) < SAME_SPOT and max(sizes) < SAME_SIZE * min(sizes)
+        alike = max(sizes) < SAME_SIZE * min(sizes) or not (self.has_face and other.has_face)
+        return self.distance(other) < SAME_SPOT and alike
 
 
 class Chair:

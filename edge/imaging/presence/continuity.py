@@ -4,7 +4,7 @@ It compares two frames that are moments apart, and keeps nothing to know a face 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +20,9 @@ UNCHANGED_LUMA, UNCHANGED_CHROMA = 6.0, 2.5
 FACE, PATCH, SEARCH = 20, 32, 14
 # The correlation, once aligned, below which it is another picture.
 NEXT_FRAME, NEXT_PASS = 0.8, 0.6
+NEXT_FRAME_NO_FACE = 0.55  # The back of a head has little detail that lasts.
+NOISE = 1.0  # Levels of luma in a thumbnail's detail.
+STRONGEST_EDGE = 12.0  # So that a comb, or a sleeve behind the head, does not outweigh the rest.
 MOST_DISTORTION = 0.6
 MOST_GAIN = 2.0  # Light can change this much at once.
 RECOLOURED_LUMA, RECOLOURED_CHROMA = 0.3, 7.0  # A share of the luma; levels of chroma.
@@ -70,11 +73,10 @@ def compare(
     old, new = _thumbnails(before, old_box, PATCH), _thumbnails(after, new_box, wide)
 
     template = np.ascontiguousarray(old[0][_INNER])
-    _, _, _, corner = cv2.minMaxLoc(cv2.matchTemplate(new[0], template, cv2.TM_CCOEFF_NORMED))
     detail, best = _detail(old[0]), 0.0
-    for warp in _alignments(template, new[0], corner):
+    for warp in _alignments(template, new[0]):
         warp[:, 2] -= warp[:, :2].sum(axis=1) * _INNER[0].start
-        correlation = float(np.vdot(detail, _detail(_aligned(new[0], warp))))
+        correlation = _correlation(detail, _detail(_aligned(new[0], warp)))
         best = max(best, correlation)
         if correlation >= enough:
             if hair is None:
@@ -90,10 +92,12 @@ def _thumbnails(frame: Frame, box: Box, side: int) -> list[Image]:
     return [resize(crop(plane, box), (side, side)).astype(np.float32) for plane in planes]
 
 
-def _alignments(template: Image, new: Image, corner: Sequence[int]) -> Iterator[Image]:
-    """Maps from the template into the new picture, cheapest first: moved, tilted, nodded."""
-    yield np.array([[1, 0, corner[0]], [0, 1, corner[1]]], np.float32)
+def _alignments(template: Image, new: Image) -> Iterator[Image]:
+    """Maps from the template into the new picture, cheapest first: as expected, moved, tilted, nodded."""
     middle, centred = len(template) / 2, (len(new) - len(template)) / 2
+    yield np.array([[1, 0, centred], [0, 1, centred]], np.float32)
+    _, _, _, corner = cv2.minMaxLoc(cv2.matchTemplate(new, template, cv2.TM_CCOEFF_NORMED))
+    yield np.array([[1, 0, corner[0]], [0, 1, corner[1]]], np.float32)
     for x, y, height in ((*corner, 1), (centred, centred + 3, 0.8), (centred, centred - 3, 1.25)):
         start = np.array([[1, 0, x], [0, height, y + middle * (1 - height)]], np.float32)
         try:
@@ -112,10 +116,18 @@ def _aligned(plane: Image, warp: Image) -> Image:
 
 
 def _detail(luma: Image) -> Image:
-    """As a unit vector, less the broad shading that all heads share."""
-    detail = (cv2.GaussianBlur(luma, (3, 3), 0.6) - cv2.GaussianBlur(luma, (9, 9), 2))[_MIDDLE]
-    unit: Image = detail / (np.linalg.norm(detail) + 1e-3)
-    return unit
+    """Less the broad shading that all heads share."""
+    detail = cv2.GaussianBlur(luma, (3, 3), 0.6) - cv2.GaussianBlur(luma, (9, 9), 2)
+    return np.asarray(detail[_MIDDLE].clip(-STRONGEST_EDGE, STRONGEST_EDGE))
+
+
+def _correlation(first: Image, second: Image) -> float:
+    """Two blank patches are alike, whatever their noise."""
+    floor = len(first) * NOISE**2
+    both, one, other = (
+        float(np.vdot(a, b)) + floor for a, b in ((first, second), (first, first), (second, second))
+    )
+    return both / math.sqrt(one * other)
 
 
 def _recoloured(old: list[Image], new: list[Image], hair: Image) -> bool:

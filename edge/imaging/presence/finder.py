@@ -22,6 +22,7 @@ from edge.imaging.vision.segmenter import HairSegmenter, Scan
 
 SAME_HEAD = 0.9  # In face widths: how far from where it was expected a head may be found.
 SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
+SCRAP = 0.6  # A patch of hair that is smaller than this share of the head is not the head.
 CROWDED = 2.0  # In face widths, to another face.
 INTERVAL_UNCERTAIN = 0.1
 SECONDS_OF_HASTE = 3.0  # After this, a head that is still uncertain gets fewer passes.
@@ -62,12 +63,16 @@ class ChairFinder:
     def find(self, frame: Frame, known: Hair | None, now: float, cuts: int) -> ChairDetection:
         """`known` is the last pass's hair, carried to this frame."""
         identity, last, chair = self._identity, self._last, self._chair(frame)
-        if last is None or last.cuts != cuts:
-            last, known, self._certain_at = None, None, now
+        if last is not None and last.cuts != cuts:
+            last = None
             self._segmenter = HairSegmenter(self._networks)
             identity.interrupt()
+        if last is None:
+            known, self._certain_at = None, now
         faces, people = find_faces(self._networks.faces, frame), People(self._networks, frame)
-        scan = self._segmenter.scan(frame, faces, known, None if last is None else last.head)
+        scan = self._segmenter.scan(
+            frame, faces, known, self._seat(frame) if last is None else last.head
+        )
 
         expected, unbroken = None, False
         if last is not None:
@@ -78,13 +83,15 @@ class ChairFinder:
         if head is None:
             identity.observe(None)
             self._last = None
+            if last is not None:
+                self._segmenter = HairSegmenter(self._networks)
             # A pass sees hair only around the head that it expects, so the next looks everywhere.
             return ChairDetection(cuts, INTERVAL_SEARCHING if last is None else INTERVAL_UNSETTLED)
 
         hair, appearance = None, None
         others = [other for other in scan.heads if other is not head and other.face is not None]
-        if last is not None and not same:
-            self._segmenter = HairSegmenter(self._networks)
+        if not same:
+            self._segmenter = HairSegmenter(self._networks, head_found=True)
         elif (fused := self._segmenter.fuse(frame, scan, head, known)) is not None:
             hair = self._segmenter.gather(frame, fused, head, known)
             if identity.needs_appearance(now, followed=same and unbroken):
@@ -111,6 +118,10 @@ class ChairFinder:
         if size not in self._chairs:
             self._chairs[size] = Chair(self._settings, size[0] / min(size))
         return self._chairs[size]
+
+    def _seat(self, frame: Frame) -> Head | None:
+        seat, unit = self._chair(frame).seat, min(frame.box.size)
+        return None if seat is None else Head(np.array([seat.x, seat.y]) * unit, seat.size * unit)
 
     def _choose(
         self, frame: Frame, scan: Scan, people: People, expected: Head | None, unbroken: bool
@@ -141,10 +152,9 @@ class ChairFinder:
 
     def _turned_in_the_seat(self, frame: Frame, scan: Scan, people: People) -> Head | None:
         """Where the client was, a head that the scan has missed, as it shows no face."""
-        chair, unit = self._chair(frame), min(frame.box.size)
-        if (seat := chair.seat) is None:
+        chair, head = self._chair(frame), self._seat(frame)
+        if head is None:
             return None
-        head = Head(np.array([seat.x, seat.y]) * unit, seat.size * unit)
         if any(
             head.distance(*found.centre) < SAME_HEAD
             and (found.clear_face is not None or chair.admits(_position(found, frame, scan)))
@@ -188,7 +198,7 @@ def _found_again(expected: Head, scan: Scan, people: People, unbroken: bool) -> 
             return head.size > SAME_FACE_SIZE * expected.size or (
                 unbroken and expected.distance(*head.centre) < 0.5
             )
-        return unbroken or people.at(head)
+        return head.size > SCRAP * expected.size and (unbroken or people.at(head))
 
     near = list(filter(is_near, scan.heads))
     if near:

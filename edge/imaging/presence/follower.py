@@ -9,7 +9,7 @@ import numpy as np
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.frame import Frame
 from edge.imaging.presence.appearance import Appearance
-from edge.imaging.presence.continuity import NEXT_FRAME, goes_on
+from edge.imaging.presence.continuity import NEXT_FRAME, NEXT_FRAME_NO_FACE, goes_on
 from edge.imaging.presence.finder import ChairDetection, ChairFinder
 from edge.imaging.presence.identity import Client
 from edge.imaging.sitter import Sitter
@@ -53,7 +53,8 @@ class ClientFollower:
             assert previous is not None
             head = latest.head if hair is None else hair.head
             moved = _STILL if track is None else track.velocity
-            if not goes_on(previous, frame, head, moved, hair, NEXT_FRAME):
+            least = NEXT_FRAME_NO_FACE if latest.head.face is None else NEXT_FRAME
+            if not goes_on(previous, frame, head, moved, hair, least):
                 self.interrupt()
             elif latest.client is not None:
                 seated = Seated(latest.client, head, hair)

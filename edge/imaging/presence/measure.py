@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from edge.imaging.frame import Frame, Image, ramp
-from edge.imaging.presence.appearance import FULL_HEAD, ZONES, Appearance
+from edge.imaging.presence.appearance import ZONES, Appearance
 from edge.imaging.vision.client import Head
 from edge.imaging.vision.faces import Face
 
 CELL, REACH = 0.04, 1.7  # In face widths.
 BLACK_LEVEL = 20  # Added to luma, so that noise in black hair is no large ratio.
+THIN = 0.15  # With less hair than this, the crown itself gives the colour.
 LEAST_FACING = 0.05
 PROFILE = 0.4  # How far to the side the nose is in a profile, in face widths.
 _SIDE = round(2 * REACH / CELL)
@@ -45,22 +46,26 @@ def measure(frame: Frame, probability: Image, head: Head, others: Iterable[Head]
 
     hair = sampled(probability.astype(np.float32, copy=False))
     hidden = hair == _OUTSIDE
+    theirs = np.zeros_like(hidden)
     for other in others:  # Where two heads of hair meet, it is not certain which is whose.
         x, y = (cv2.invertAffineTransform(to_frame) @ (*other.centre, 1)) * CELL - REACH
         reach = np.hypot(_X - x, (_Y - y) / np.where(y < _Y, 1.5, 1)) * head.size / other.size
         shared = _per_zone((reach < 1) & (_RADIUS < 1)) > 3
         hidden |= np.append(shared, False)[_ZONE] | (reach < 1)
+        theirs |= reach < 1
     # Opened, as the model outlines a bald head with a thin rim.
     solid = cv2.morphologyEx(ramp(hair, 0.3, 0.7), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    sample = solid > 0.9
+    if np.count_nonzero(sample) * CELL**2 < THIN:
+        sample |= _CROWN & (hair != _OUTSIDE)
+    if (sample & ~theirs).any():
+        sample &= ~theirs
     solid[hidden] = 0
     amounts = _per_zone(solid) * CELL**2
     at_edge = cv2.dilate(hidden.view(np.uint8), np.ones((5, 5), np.uint8)) * solid
     cut_off = _per_zone(at_edge + (hidden & (_RADIUS < 0.9))) > 3
     amounts = np.where(cut_off, -np.maximum(amounts, 1e-3), amounts)
 
-    sample = solid > 0.9
-    if np.count_nonzero(sample) * CELL**2 < FULL_HEAD:
-        sample |= _CROWN & ~hidden
     y, cb, cr = (
         _middle_mean(sampled(plane)[sample]) if sample.any() else 128.0
         for plane in (frame.half_y, frame.cb, frame.cr)

@@ -41,9 +41,12 @@ class Scan:
 
 
 class HairSegmenter:
-    def __init__(self, networks: Networks, detail: int = LIVE_DETAIL) -> None:
+    def __init__(
+        self, networks: Networks, detail: int = LIVE_DETAIL, *, head_found: bool = False
+    ) -> None:
+        """The first pass looks at the whole frame, unless the head has been found already."""
         self._networks, self._detail = networks, detail
-        self._passes = 0
+        self._passes = int(head_found)
         self._total_weight = 0.0
         self._dark = False
 
