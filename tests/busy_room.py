@@ -7,6 +7,7 @@
 Places are as the camera sees them, so a mirrored picture has left and right swapped.
 """
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import cache
@@ -18,10 +19,10 @@ from edge.imaging.camera import demo
 from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Box, Frame, crop, ramp, resize
 from edge.imaging.pipeline import Pipeline
-from edge.imaging.sitter import Sitter
-from edge.imaging.view import View
 from edge.imaging.render import recolour_photo
+from edge.imaging.sitter import Sitter
 from edge.imaging.still import find_in_still
+from edge.imaging.view import View
 from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
 from edge.imaging.vision.models import ensure_models
 from edge.shades.dye import Dye
@@ -91,9 +92,8 @@ def person_from(bgr, *, cut_out=True):
 @cache
 def demo_person(hair=None):
     """The demo's astronaut. With a colour for her hair, she stands for somebody else."""
-    bgr = read_photo(demo.PORTRAIT)
     if hair is None:
-        return person_from(bgr)
+        return person_from(read_photo(demo.PORTRAIT))
     own = demo_person()
     dyed, _ = recolour_photo(_networks(), own.picture, Dye(hair))
     return replace(own, picture=dyed)
@@ -263,31 +263,91 @@ def write_clip(path, scene, fps=FPS):
 class Moment:
     at: float
     sitter: Sitter | None
-    dyed: bool
+    dyed: Box | None
+    """Around the pixels that were recoloured."""
 
 
-def play(networks, frames, *, view=DYED, pipeline=None, frames_a_pass=1):
-    """What the pipeline makes of each `(time, BGR)`, however fast this machine is.
+class Mirror:
+    """The pipeline, with passes that take a set number of frames however fast this machine is."""
 
-    `pipeline` may make one from an executor; `view` may be a function of the moments so far.
-    """
-    passes, moments = SlowPasses(frames_a_pass), []
-    mirror = Pipeline(networks, passes) if pipeline is None else pipeline(passes)
-    for at, picture in frames:
-        passes.next_frame()
+    def __init__(self, networks, settings=None, frames_a_pass=1):
+        self._passes = SlowPasses(frames_a_pass)
+        self.pipeline = Pipeline(networks, self._passes, settings)
+
+    def show(self, at, picture, view=DYED):
+        self._passes.next_frame()
         frame = Frame.from_bgr(picture)
-        shown = mirror.show(frame, at, view(moments) if callable(view) else view)
-        moments.append(Moment(at, mirror.sitter, not np.array_equal(shown.cb, frame.cb)))
-    return moments
+        shown = self.pipeline.show(frame, at, view)
+        dyed = Box.bounding(shown.cb != frame.cb).scaled(2)
+        return Moment(at, self.pipeline.sitter, dyed if dyed.area else None)
+
+    def play(self, frames, view=DYED):
+        return [self.show(at, picture, view) for at, picture in frames]
 
 
 def story(moments):
     """Who was reported from when: `[(0, "-"), (0.5, "A"), (4.0, "-"), (7.6, "B")]`."""
-    letters, changes = {}, []
+    names, changes = {}, []
     for moment in moments:
         letter = "-"
         if moment.sitter is not None:
-            letter = letters.setdefault(moment.sitter.id, chr(ord("A") + len(letters)))
+            letter = names.setdefault(moment.sitter.id, chr(ord("A") + len(names)))
         if not changes or changes[-1][1] != letter:
             changes.append((round(moment.at, 2), letter))
     return changes
+
+
+def pixels_kept_of(scene, act, cut):
+    """How many pixels of a portrait, cut from the scene's first picture, show this act."""
+    others = sum(scene.cover(other, 0) for other in scene.acts if other is not act)
+    visible = (scene.cover(act, 0) > 0.9) & (cv2.dilate(others, np.ones((5, 5))) < 0.1)
+    halved = resize(visible.astype(np.float32), Box.of(visible).scaled(0.5).size)
+    in_portrait = resize(crop(halved, cut.view, fill=0), Box.of(cut.keep).size) > 0.5
+    return 4 * int(np.count_nonzero(in_portrait & (cut.keep > 0.3)))
+
+
+def letters(moments):
+    """The story without its times: "-A-B"."""
+    return "".join(letter for _, letter in story(moments))
+
+
+def longest_absence(moments):
+    """In seconds, once somebody has been reported."""
+    changes = [*story(moments)[1:], (moments[-1].at, "")]
+    return max((b[0] - a[0] for a, b in itertools.pairwise(changes) if a[1] == "-"), default=0)
+
+
+def _for_a_while(client, pose, seconds):
+    acts = sits(client, 0, 1), sits(pose, 1, 1 + seconds), sits(client, 1 + seconds)
+    return Scene(seconds + 2, *acts)
+
+
+def _stylist_comes(stylist):
+    return Act(stylist, Place(0.95, 0.2, 0.24), 0.8, to=STYLIST)
+
+
+# What a client who stays may do. From the client and a stylist, each gives a scene and the longest
+# that the mirror should be unsure in it.
+CONTROLS = {
+    "turns away": lambda a, _: (_for_a_while(a, turned_away(a), 6), 1),
+    "looks down": lambda a, _: (_for_a_while(a, looking_down(a), 4), 0),
+    "hair is lifted": lambda a, _: (_for_a_while(a, with_hair_lifted(a), 4), 0),
+    "hidden": lambda a, _: (Scene(3.5, sits(a), hidden(1)), 2),
+    "stylist crosses": lambda a, b: (Scene(5, sits(a), passes_by(b, 1, size=0.4, y=0.35)), 3),
+    "stylist leans in": lambda a, b: (Scene(4, sits(a), _stylist_comes(b)), 0),
+    "hidden beside a stylist": lambda a, b: (Scene(4.5, sits(a), _stylist_comes(b), hidden(2)), 2),
+    "leans, then comes closer": lambda a, _: (
+        Scene(4, sits(a, 0, 1), sits(a, 1, 2.5, to=LEANING), Act(a, LEANING, 2.5, to=CLOSER)),
+        0,
+    ),
+    "light dims": lambda a, _: (Scene(3, sits(a), light=lambda at: 1 if at < 1.5 else 0.75), 0),
+    "returns in other light": lambda a, _: (
+        Scene(
+            4.5,
+            sits(a, 0, 1),
+            stands(a, Place(0.46, 0.44, 0.33, tilt=5), 3),
+            light=lambda at: 1 if at < 2 else 0.85,
+        ),
+        3,
+    ),
+}

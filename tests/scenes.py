@@ -11,6 +11,8 @@ from edge.commands.bench.scenes import fitted
 from edge.imaging.camera import demo
 from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame, ramp
+from edge.imaging.pipeline import Pipeline
+from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder, settle
 from edge.imaging.vision.matte import refine
 
@@ -55,8 +57,8 @@ def settled_mask(networks, bgr):
 
 
 def mask_of(frame, hair):
-    matte = hair and refine(frame, hair)
-    return matte.as_mask(frame) if matte else np.zeros_like(frame.y)
+    matte = None if hair is None else refine(frame, hair)
+    return np.zeros_like(frame.y) if matte is None else matte.as_mask(frame)
 
 
 def iou(first, second):
@@ -72,6 +74,15 @@ def colour_change(before, after):
     return deltaE_ciede2000(lab(before), lab(after))
 
 
+def settled_pipeline(networks, passes, frame):
+    """One that has faced this frame for the two seconds before time 0."""
+    pipeline = Pipeline(networks, passes)
+    for number in range(-60, 0):
+        passes.next_frame()
+        pipeline.show(frame, number / 30, View())
+    return pipeline
+
+
 class SlowPasses:
     """An executor whose results take a set number of frames, however fast this machine is."""
 
@@ -83,7 +94,7 @@ class SlowPasses:
         return self._waiting[1]
 
     def next_frame(self):
-        if self._waiting:
+        if self._waiting is not None:
             self._waiting[0] -= 1
             if not self._waiting[0]:
                 (_, future, result), self._waiting = self._waiting, None

@@ -1,4 +1,4 @@
-"""Every figure in docs/performance.md but the soak's. Run by scripts/bench."""
+"""Every figure in docs/performance.md and docs/presence.md but the soak's. Run by scripts/bench."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.benchmarks import browser, live, quality, waiting
+from tests.benchmarks import browser, live, presence, quality, waiting
 from tests.served import ServedMirror
 
 PARTS = {
@@ -21,6 +21,9 @@ PARTS = {
         quality.tracking,
         quality.flicker,
         quality.colour,
+        presence.swaps,
+        presence.controls,
+        presence.portraits,
         waiting.previews,
         waiting.commands,
     )

@@ -8,7 +8,6 @@ import numpy as np
 from edge.commands.bench.baseline import Baseline
 from edge.imaging.camera import demo
 from edge.imaging.frame import Frame
-from edge.imaging.pipeline import Pipeline
 from edge.imaging.render import recolour_photo
 from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder, settle
@@ -20,19 +19,18 @@ from edge.shades.dye import Dye
 from tests.benchmarks.live import scenes
 from tests.benchmarks.outside import in_a_process_of_its_own
 from tests.imaging.paint.measures import SHADES, measure
-from tests.scenes import SlowPasses, demo_frame, iou, mask_of, photo_frame
+from tests.scenes import SlowPasses, demo_frame, iou, mask_of, photo_frame, settled_pipeline
 
 NOISE = 4  # Grey levels, in each channel of each frame.
 
 
 def displayed_masks(networks, frames, fps, frames_a_pass=1):
     passes = SlowPasses(frames_a_pass)
-    pipeline = Pipeline(networks, passes)
-    pipeline.follower.settle_on(frames[0], 0)
+    pipeline = settled_pipeline(networks, passes, frames[0])
     for number, frame in enumerate(frames):
         passes.next_frame()
         pipeline.show(frame, number / fps, View((Dye((40, 30, 30)),)))
-        yield pipeline.matte.as_mask(frame) if pipeline.matte else np.zeros_like(frame.y)
+        yield np.zeros_like(frame.y) if pipeline.matte is None else pipeline.matte.as_mask(frame)
 
 
 def masks_with_a_pass_on_each(networks, frames):

@@ -5,12 +5,11 @@ import pytest
 from edge.imaging.camera import demo
 from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame
-from edge.imaging.governor import EFFORTS, Governor
-from edge.imaging.pipeline import Pipeline
+from edge.imaging.governor import QUALITIES, Governor, Quality
 from edge.imaging.view import View
 from edge.shades.dye import Dye
 from edge.shades.technique import Technique
-from tests.scenes import DEMO_HAIR, SlowPasses, demo_frame, lab
+from tests.scenes import DEMO_HAIR, SlowPasses, demo_frame, lab, settled_pipeline
 
 RED, BLUE = Dye((40, 45, 25)), Dye((35, 10, -40))
 STILL = Frame.from_bgr(demo_frame())
@@ -20,12 +19,11 @@ STILL = Frame.from_bgr(demo_frame())
 def show(networks):
     """Shows frames at 30 a second, on a mirror that has settled on the demo portrait."""
     passes = SlowPasses(1)
-    pipeline, clock = Pipeline(networks, passes), iter(range(10_000))
-    pipeline.follower.settle_on(STILL, 0)
+    pipeline, clock = settled_pipeline(networks, passes, STILL), iter(range(10_000))
 
     def show(*dyes, frame=STILL, scale=1):
         passes.next_frame()
-        return pipeline.show(frame, next(clock) / 30, View(dyes), scale).to_bgr()
+        return pipeline.show(frame, next(clock) / 30, View(dyes), Quality(1, scale)).to_bgr()
 
     return show
 
@@ -62,30 +60,30 @@ def test_highlights_move_with_the_head_and_the_colour_does_not_pump(show):
     assert np.abs(np.diff([hair[..., 0].mean() for hair in seen[10:]])).max() < 1
 
 
-def efforts_after(frames):
+def qualities_after(frames):
     """`frames` holds the seconds of work on each, and until the next one."""
     governor, now = Governor(30), 1.0
     for busy, gap in frames:
         governor.record(now, now + busy)
         now += gap
-        yield governor.effort
+        yield governor.quality
 
 
 def test_a_strained_machine_gives_up_passes_then_resolution_and_recovers():
     spells = [(0.01, 5), (0.03, 5), (0.02, 10), (0.005, 12)]
     frames = [(busy, 1 / 30) for busy, seconds in spells for _ in range(30 * seconds)]
-    efforts = list(efforts_after(frames))
-    assert efforts[149] == efforts[-1] == EFFORTS[0]
-    assert list(dict.fromkeys(efforts)) == list(EFFORTS)
-    assert (EFFORTS[1].patience > 1, EFFORTS[1].scale) == (True, 1)
-    assert set(efforts[299:600]) == {EFFORTS[-1]}
+    qualities = list(qualities_after(frames))
+    assert qualities[149] == qualities[-1] == QUALITIES[0]
+    assert list(dict.fromkeys(qualities)) == list(QUALITIES)
+    assert (QUALITIES[1].pass_spacing > 1, QUALITIES[1].scale) == (True, 1)
+    assert set(qualities[299:600]) == {QUALITIES[-1]}
 
 
 @pytest.mark.parametrize(("busy", "yields"), [(0.02, True), (0.008, False)])
 def test_late_frames_count_only_if_they_are_our_doing(busy, yields):
-    assert (list(efforts_after([(busy, 1 / 25)] * 60))[-1] != EFFORTS[0]) == yields
+    assert (list(qualities_after([(busy, 1 / 25)] * 60))[-1] != QUALITIES[0]) == yields
 
 
 def test_one_stall_changes_nothing():
     calm = [(0.01, 1 / 30)] * 40
-    assert set(efforts_after([*calm, (5, 5), *calm])) == {EFFORTS[0]}
+    assert set(qualities_after([*calm, (5, 5), *calm])) == {QUALITIES[0]}

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from edge.imaging.frame import Box, Frame, Image, ramp
-from edge.imaging.vision.matte import Matte, ColourModel
+from edge.imaging.vision.matte import ColourModel, Matte
 from edge.shades import Lab
 from edge.shades.space import ycbcr_to_lab
 

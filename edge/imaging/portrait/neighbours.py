@@ -42,7 +42,8 @@ def find_neighbours(
     picture, grid = frame.cropped(wide), (CELLS, CELLS)
     in_frame = resize(crop(np.ones_like(own_hair), wide, fill=0), grid) > 0.5
     own = resize(crop(own_hair, wide, fill=0), grid) > 0.4
-    hair = own | (resize(networks.hair(picture.to_rgb(HAIR_INPUT)), grid) > 0.5)
+    probability = resize(networks.hair(picture.to_rgb(HAIR_INPUT)), grid)
+    hair = own | (probability > 0.5)
     people = resize(networks.people(picture.to_rgb(PEOPLE_INPUT))[0][..., 0], grid) > 0.8
 
     attached = _touching(_opened(hair, 5), (_SKULL < SCALP) & (_Y < 0.1))
@@ -75,7 +76,10 @@ def find_neighbours(
     # Beside the head, hair that has no match on the other side may be their hair or clothes.
     matched = _grown(hair_on_head[:, ::-1], 7) | (_Y > 0.9) | (_SKULL < 0.75)
     sure = (_grown(hair_on_head, 5) & matched) | (_SKULL < 0.6)
-    stray = cv2.blur((np.isin(np.sign(_X), list(sides)) & ~sure).astype(np.float32), (3, 3))
+    # Beside a blonde, a yellowish wall can pass for a lock, though neither model sees one.
+    room = (_SKULL < SCALP) & (probability < 0.03) & ~people
+    stray = (np.isin(np.sign(_X), list(sides)) & ~sure) | room
+    stray = cv2.blur(stray.astype(np.float32), (3, 3))
     stray_in_frame = crop(resize(stray, wide.size), frame.box.relative_to(wide), fill=0)
     return Neighbours(tuple(sides), own_hair * (1 - stray_in_frame), inseparable)
 

@@ -19,7 +19,7 @@ _X, _Y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in SIZE), spar
 # A head's half width and half length, and points along a neck and shoulder, in face widths from the
 # face's middle: the most that one person can cover, what nearly all do, and what all do.
 _LARGEST = (0.61, 0.8), ((0, 0), (0.4, 0.1), (0.46, 0.48), (1.1, 0.72), (1.5, 1.1))
-_SLIGHT = (0.5, 0.7), ((0, 0), (0.27, 0.1), (0.31, 0.72), (0.85, 1), (1.02, 1.3), (1.1, 3))
+_SLIGHT = (0.5, 0.7), ((0, 0), (0.27, 0.1), (0.31, 0.72), (0.7, 1), (0.95, 1.38), (1.08, 3))
 _CORE = (0.36, 0.55), ((0, 0), (0.17, 0.1), (0.2, 1), (0.5, 1.2), (0.55, 3))
 
 
@@ -81,7 +81,9 @@ def _outline(
     face: Face, head: tuple[float, float], shoulder: Sequence[tuple[float, float]]
 ) -> Image:
     x, y = (_X - face.centre[0]) / face.size, (_Y - face.centre[1]) / face.size
-    collar = np.interp(np.abs(x), *zip(*shoulder, strict=True))
+    collar = np.interp(
+        np.abs(x), [point[0] for point in shoulder], [point[1] for point in shoulder]
+    )
     body = ramp((y - collar).astype(np.float32), -0.02, 0.02)
     outline: Image = np.maximum(_ellipse(face, -0.12, *head), body)
     return outline

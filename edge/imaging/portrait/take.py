@@ -9,8 +9,8 @@ import numpy as np
 from edge.errors import RefusalError
 from edge.imaging.frame import Box, Frame, Image, crop, resize
 from edge.imaging.portrait.framing import SIZE, check_whole_head, choose_view
-from edge.imaging.portrait.outline import client_alone, someone_close, without_faces
 from edge.imaging.portrait.neighbours import find_neighbours
+from edge.imaging.portrait.outline import client_alone, someone_close, without_faces
 from edge.imaging.presence.identity import Client
 from edge.imaging.presence.measure import measure
 from edge.imaging.still import Still, find_in_still

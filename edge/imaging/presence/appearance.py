@@ -10,7 +10,7 @@ LIGHTNESS_TOLERANCE = 0.36  # In log luma, so light that changes by a quarter is
 TINT_TOLERANCE, TINT_TOLERANCE_SHARE = 0.032, 0.2
 AMOUNT_TOLERANCE, AMOUNT_TOLERANCE_SHARE = 0.016, 0.19
 # From another side, the light falls differently and the outline is another.
-TURNED_COLOUR_FACTOR, TURNED_OUTLINE_FACTOR = 1.9, 3.0
+TURNED_COLOUR_FACTOR, TURNED_OUTLINE_FACTOR = 2.3, 3.0
 SAME_POSE = 0.2  # In `facing`.
 BALD, FULL_HEAD = 0.06, 0.3  # Amounts of hair.
 THIN_HAIR_WEIGHT = 0.6  # The colour of thin hair is less certain, as the scalp shows through.

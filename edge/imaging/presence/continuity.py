@@ -5,12 +5,12 @@ It compares two frames that are moments apart, and keeps nothing to know a face 
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from edge.imaging.frame import Box, Frame, Image, crop, resize
+from edge.imaging.presence.measure import BLACK_LEVEL
 from edge.imaging.vision.client import Head
 from edge.imaging.vision.hair import Hair
 
@@ -32,11 +32,6 @@ _INNER = np.s_[5:-5, 5:-5]
 _FIT = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 0.002
 
 
-class Change(NamedTuple):
-    correlation: float
-    recoloured: bool
-
-
 def goes_on(
     before: Frame, after: Frame, head: Head, moved: Image, hair: Hair | None, least: float
 ) -> bool:
@@ -45,10 +40,7 @@ def goes_on(
         return True
     if before.box != after.box:
         return False
-    if _unchanged(before, after, head, moved):
-        return True
-    correlation, recoloured = compare(before, after, head, moved, hair, least)
-    return correlation >= least and not recoloured
+    return _unchanged(before, after, head, moved) or _fits(before, after, head, moved, hair, least)
 
 
 def _unchanged(before: Frame, after: Frame, head: Head, moved: Image) -> bool:
@@ -64,27 +56,25 @@ def _unchanged(before: Frame, after: Frame, head: Head, moved: Image) -> bool:
     )
 
 
-def compare(
-    before: Frame, after: Frame, head: Head, moved: Image, hair: Hair | None, enough: float
-) -> Change:
+def _fits(
+    before: Frame, after: Frame, head: Head, moved: Image, hair: Hair | None, least: float
+) -> bool:
     cell, wide = head.size / FACE, PATCH + 2 * SEARCH
     old_box = Box.around(tuple(head.centre - moved), PATCH * cell, PATCH * cell)
     new_box = Box.around(tuple(head.centre), wide * cell, wide * cell)
     old, new = _thumbnails(before, old_box, PATCH), _thumbnails(after, new_box, wide)
 
     template = np.ascontiguousarray(old[0][_INNER])
-    detail, best = _detail(old[0]), 0.0
+    detail = _detail(old[0])
     for warp in _alignments(template, new[0]):
         warp[:, 2] -= warp[:, :2].sum(axis=1) * _INNER[0].start
-        correlation = _correlation(detail, _detail(_aligned(new[0], warp)))
-        best = max(best, correlation)
-        if correlation >= enough:
+        if _correlation(detail, _detail(_aligned(new[0], warp))) >= least:
             if hair is None:
-                break
+                return True
             box = Box.around(tuple(head.centre), *old_box.size)
             solid = hair.regridded(hair.probability, box, (PATCH, PATCH)) > 0.8
-            return Change(best, _recoloured(old, [_aligned(plane, warp) for plane in new], solid))
-    return Change(best, recoloured=False)
+            return not _recoloured(old, [_aligned(plane, warp) for plane in new], solid)
+    return False
 
 
 def _thumbnails(frame: Frame, box: Box, side: int) -> list[Image]:
@@ -93,7 +83,7 @@ def _thumbnails(frame: Frame, box: Box, side: int) -> list[Image]:
 
 
 def _alignments(template: Image, new: Image) -> Iterator[Image]:
-    """Maps from the template into the new picture, cheapest first: as expected, moved, tilted, nodded."""
+    """Affine maps from the template into the new picture, the cheapest to find first."""
     middle, centred = len(template) / 2, (len(new) - len(template)) / 2
     yield np.array([[1, 0, centred], [0, 1, centred]], np.float32)
     _, _, _, corner = cv2.minMaxLoc(cv2.matchTemplate(new, template, cv2.TM_CCOEFF_NORMED))
@@ -135,7 +125,7 @@ def _recoloured(old: list[Image], new: list[Image], hair: Image) -> bool:
     rest = _MIDDLE & ~hair
     if np.count_nonzero(hair) < 20:
         return False
-    ratio = np.log((new[0] + 20) / (old[0] + 20))
+    ratio = np.log((new[0] + BLACK_LEVEL) / (old[0] + BLACK_LEVEL))
     light = float(np.median(ratio[rest if np.count_nonzero(rest) > 40 else _MIDDLE]))
     if abs(light) > math.log(MOST_GAIN):
         return True

@@ -12,7 +12,7 @@ from edge.imaging.presence.chair import Chair, Position
 from edge.imaging.presence.continuity import NEXT_PASS, goes_on
 from edge.imaging.presence.identity import Client, Identity, Observation
 from edge.imaging.presence.measure import measure
-from edge.imaging.vision.client import SOLID, Head
+from edge.imaging.vision.client import Head
 from edge.imaging.vision.faces import find_faces, look_closer
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
@@ -23,6 +23,7 @@ from edge.imaging.vision.segmenter import HairSegmenter, Scan
 SAME_HEAD = 0.9  # In face widths: how far from where it was expected a head may be found.
 SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
 SCRAP = 0.6  # A patch of hair that is smaller than this share of the head is not the head.
+MOSTLY_HAIR, SURELY_HAIR = 0.6, 0.94  # The mean probability in the middle of a head.
 CROWDED = 2.0  # In face widths, to another face.
 INTERVAL_UNCERTAIN = 0.1
 SECONDS_OF_HASTE = 3.0  # After this, a head that is still uncertain gets fewer passes.
@@ -62,56 +63,60 @@ class ChairFinder:
 
     def find(self, frame: Frame, known: Hair | None, now: float, cuts: int) -> ChairDetection:
         """`known` is the last pass's hair, carried to this frame."""
-        identity, last, chair = self._identity, self._last, self._chair(frame)
-        if last is not None and last.cuts != cuts:
-            last = None
-            self._segmenter = HairSegmenter(self._networks)
-            identity.interrupt()
-        if last is None:
+        if self._last is not None and self._last.cuts != cuts:
+            self._lose_head()
+        if (last := self._last) is None:
             known, self._certain_at = None, now
         faces, people = find_faces(self._networks.faces, frame), People(self._networks, frame)
         scan = self._segmenter.scan(
             frame, faces, known, self._seat(frame) if last is None else last.head
         )
-
         expected, unbroken = None, False
         if last is not None:
             expected = last.head if known is None else known.head
             moved = expected.centre - last.head.centre
             unbroken = goes_on(last.frame, frame, expected, moved, known, NEXT_PASS)
+
         head, same = self._choose(frame, scan, people, expected, unbroken)
+        if head is None and last is None:
+            return ChairDetection(cuts, INTERVAL_SEARCHING)
         if head is None:
-            identity.observe(None)
-            self._last = None
-            if last is not None:
-                self._segmenter = HairSegmenter(self._networks)
-            # A pass sees hair only around the head that it expects, so the next looks everywhere.
-            return ChairDetection(cuts, INTERVAL_SEARCHING if last is None else INTERVAL_UNSETTLED)
+            self._lose_head()
+            return ChairDetection(cuts, INTERVAL_UNSETTLED)
 
         hair, appearance = None, None
-        others = [other for other in scan.heads if other is not head and other.face is not None]
         if not same:
             self._segmenter = HairSegmenter(self._networks, head_found=True)
         elif (fused := self._segmenter.fuse(frame, scan, head, known)) is not None:
             hair = self._segmenter.gather(frame, fused, head, known)
-            if identity.needs_appearance(now, followed=same and unbroken):
+            if self._identity.needs_appearance(now, followed=unbroken):
                 appearance = self._measure(frame, fused, head, scan)
 
         # A quick turn changes the picture a lot. With nobody near enough to have stepped in
         # between two passes, hair of the same colour in the same place is the same head.
         crowded = any(head.distance(*other.centre) < CROWDED for other in _others(scan, head))
         alone = last is not None and not last.crowded and not crowded
-        followed = same and (unbroken or (alone and identity.has_same_colour(appearance)))
-        before, position = identity.client, _position(head, frame, scan)
-        identity.observe(Observation(now, position, appearance, followed))
-        client = identity.client if identity.present else None
-        if client is not None:
-            if before is not None and before.id != client.id:
-                chair.forget_client()
-            chair.note(position, (_position(other, frame, scan) for other in others), now)
-            self._certain_at = now
+        followed = same and (unbroken or (alone and self._identity.has_same_colour(appearance)))
+        seen = Observation(now, _position(head, frame, scan), appearance, followed)
+        faced = (other for other in scan.heads if other is not head and other.face is not None)
+        client = self._decide(frame, seen, [_position(other, frame, scan) for other in faced])
         self._last = _LastPass(cuts, frame, head, crowded)
         return ChairDetection(cuts, self._longest_interval(now), head, hair, client)
+
+    def _lose_head(self) -> None:
+        self._last, self._segmenter = None, HairSegmenter(self._networks)
+        self._identity.observe(None)
+
+    def _decide(self, frame: Frame, seen: Observation, others: list[Position]) -> Client | None:
+        before, chair = self._identity.client, self._chair(frame)
+        self._identity.observe(seen)
+        if not self._identity.present or (client := self._identity.client) is None:
+            return None
+        if before is not None and before.id != client.id:
+            chair.forget_client()
+        chair.note(seen.position, others, seen.at)
+        self._certain_at = seen.at
+        return client
 
     def _chair(self, frame: Frame) -> Chair:
         size = frame.box.size
@@ -135,8 +140,7 @@ class ChairFinder:
         admitted = [
             head
             for head in scan.heads
-            # The hair model can take a wall or a chair for the back of a head.
-            if chair.admits(position(head)) and (head.clear_face is not None or people.at(head))
+            if chair.admits(position(head)) and _is_somebody(head, scan, people)
         ]
         best = max(admitted, key=lambda head: chair.prominence(position(head)), default=None)
         if expected is None:
@@ -162,7 +166,7 @@ class ChairFinder:
         ):
             return None
         if _is_hair(head, scan):  # Hair that touches a stylist's is taken for theirs.
-            return head if people.at(head) else None
+            return head if _is_somebody(head, scan, people) else None
         over = (other for other in _others(scan, head) if other.centre[1] < head.centre[1])
         if any(abs(other.centre[0] - head.centre[0]) < other.size for other in over):
             return None  # It is their chest.
@@ -195,22 +199,27 @@ def _found_again(expected: Head, scan: Scan, people: People, unbroken: bool) -> 
         if expected.distance(*head.centre) > SAME_HEAD * max(head.size / expected.size, 1):
             return False
         if head.clear_face is not None:
-            return head.size > SAME_FACE_SIZE * expected.size or (
-                unbroken and expected.distance(*head.centre) < 0.5
-            )
-        return head.size > SCRAP * expected.size and (unbroken or people.at(head))
+            in_place = unbroken and bool(expected.distance(*head.centre) < SAME_HEAD / 2)
+            return in_place or head.size > SAME_FACE_SIZE * expected.size
+        return head.size > SCRAP * expected.size and (unbroken or _is_somebody(head, scan, people))
 
     near = list(filter(is_near, scan.heads))
     if near:
         return min(near, key=lambda head: float(expected.distance(*head.centre)))
     held = Head(expected.centre, expected.size)
-    return held if (unbroken or _is_hair(held, scan)) and people.at(held) else None
+    there = (unbroken or _is_hair(held, scan)) and _is_somebody(held, scan, people)
+    return held if there else None
 
 
-def _is_hair(head: Head, scan: Scan) -> bool:
+def _is_somebody(head: Head, scan: Scan, people: People) -> bool:
+    """The hair model can take a wall for a head, and the person model can miss one's back."""
+    return head.clear_face is not None or _is_hair(head, scan, SURELY_HAIR) or people.at(head)
+
+
+def _is_hair(head: Head, scan: Scan, least: float = MOSTLY_HAIR) -> bool:
     regions = scan.regions
     middle = regions.probability[head.distance(regions.x, regions.y) < 0.45]
-    return middle.size > 0 and bool(np.mean(middle > SOLID) > 0.6)
+    return middle.size > 0 and bool(middle.mean() > least)
 
 
 def _others(scan: Scan, head: Head) -> list[Head]:

@@ -13,6 +13,7 @@ SECONDS_TO_REPLACE_IN_DOUBT, FACING_ENOUGH, CLEARLY_DIFFERENT = 3.5, 0.5, 1.3
 RESTING_SPEED = 0.8  # Face widths a second. A slow walk is about four.
 SECONDS_RESTLESS = 2.5  # Nobody takes this long to walk across the chair's place.
 SECONDS_BETWEEN_MEASURES = 1.5
+SECONDS_TO_REPLACE_FROM_BEHIND = 8.0  # Colour is all there is to go by.
 MATCHES_TO_RETURN = 2
 MOST_APPEARANCES = 6
 WORTH_KEEPING = 0.5  # The difference from every appearance that is already kept.
@@ -85,7 +86,7 @@ class Identity:
         if seen is None:
             self.present, self._stay = False, []
             return
-        kept = [o for o in self._stay if seen.at - o.at <= 2 * SECONDS_TO_REPLACE_IN_DOUBT]
+        kept = [o for o in self._stay if seen.at - o.at <= 2 * SECONDS_TO_REPLACE_FROM_BEHIND]
         self._stay = [*kept, seen] if seen.followed else [seen]
         self.present = (self.present and self._stays(seen)) or self._arrives(seen)
 
@@ -100,10 +101,6 @@ class Identity:
         """As the head in the chair had when it was last measured."""
         last = self._measured()[-1:]
         return seen is not None and any(colour_difference(seen, known) <= 1 for known in last)
-
-    def interrupt(self) -> None:
-        """The picture was cut, so whoever is there now has to be found anew."""
-        self.observe(None)
 
     def _stays(self, seen: Observation) -> bool:
         assert self.client is not None
@@ -123,10 +120,8 @@ class Identity:
         if self.client is not None:
             if self._matches_client(measured[-MATCHES_TO_RETURN:]):
                 return True
-            clear = self.client.difference_to(seen.appearance) > CLEARLY_DIFFERENT
-            clear &= seen.appearance.facing > FACING_ENOUGH
-            wait = SECONDS_TO_REPLACE if clear else SECONDS_TO_REPLACE_IN_DOUBT
-            if seen.at - self._unlike_since(self.client) < wait:
+            unlike_for = seen.at - self._unlike_since(self.client)
+            if unlike_for < _seconds_to_replace(self.client, seen.appearance):
                 return False
         self.client, self._checked = Client(secrets.token_hex(8), (seen.appearance,)), True
         return True
@@ -155,3 +150,10 @@ class Identity:
         """What is seen only once, as a hand passes or the client gets up, is not learnt."""
         earlier = self._measured()[-2:-1]
         return any(difference(o, appearance) < WORTH_KEEPING for o in earlier) and self._at_rest()
+
+
+def _seconds_to_replace(client: Client, seen: Appearance) -> float:
+    if not seen.facing:
+        return SECONDS_TO_REPLACE_FROM_BEHIND
+    clear = seen.facing > FACING_ENOUGH and client.difference_to(seen) > CLEARLY_DIFFERENT
+    return SECONDS_TO_REPLACE if clear else SECONDS_TO_REPLACE_IN_DOUBT

@@ -4,11 +4,8 @@ import pytest
 
 from edge.imaging.frame import Frame
 from edge.imaging.paint.painter import paint
-from edge.imaging.paint.reading import HairReader
+from edge.imaging.still import read_still
 from edge.imaging.vision.faces import find_faces
-from edge.imaging.vision.finder import PHOTO_DETAIL, HairFinder
-from edge.imaging.vision.follower import settle
-from edge.imaging.vision.matte import refine
 from edge.shades.catalogue import Catalogue
 from edge.shades.dye import Dye
 from edge.shades.technique import Technique
@@ -22,8 +19,7 @@ PORTRAITS = ["001", "005", "025", "044", "081", "092", "129", "quiff", "wavy_blo
 
 def read(networks, bgr):
     frame = Frame.from_bgr(bgr)
-    matte = refine(frame, settle(HairFinder(networks, detail=PHOTO_DETAIL), frame))
-    return HairReader().read(frame, matte)
+    return read_still(networks, frame)
 
 
 @pytest.fixture(scope="module")

@@ -15,10 +15,10 @@ def test_the_hair_is_found_and_not_the_face_or_the_dark_collar(networks):
     assert np.mean(mask[scenes.DEMO_SUIT] > 127) < 0.001
 
 
-def test_an_empty_room_is_an_empty_chair(networks):
+def test_an_empty_room_has_nobody_in_it(networks):
     finder, frame = HairFinder(networks), Frame.from_bgr(empty_room())
     for _ in range(5):
-        assert not finder.find(frame, None).occupied
+        assert not finder.find(frame, None).person
 
 
 @pytest.mark.parametrize("size", [(16, 16), (16, 900), (900, 16), (62, 34)])
@@ -27,17 +27,17 @@ def test_frames_of_any_shape_are_safe(networks, size):
 
 
 @pytest.mark.parametrize("name", ["bald", "towel"])
-def test_a_head_without_hair_is_left_alone_but_fills_the_chair(networks, test_data, name):
+def test_a_head_without_hair_is_left_alone_but_is_a_person(networks, test_data, name):
     bgr = photo_frame(test_data, name)
     assert not settled_mask(networks, bgr).any()
-    assert HairFinder(networks).find(Frame.from_bgr(bgr), None).occupied
+    assert HairFinder(networks).find(Frame.from_bgr(bgr), None).person
 
 
-def test_a_bald_client_with_no_face_to_see_fills_the_chair(networks, test_data):
+def test_a_bald_client_with_no_face_to_see_is_a_person(networks, test_data):
     bgr = photo_frame(test_data, "bald")
     cv2.ellipse(bgr, (640, 390), (115, 150), 0, 0, 360, bgr[215, 640].tolist(), -1)
     finder = HairFinder(networks)
-    assert finder.find(Frame.from_bgr(bgr), None).occupied
+    assert finder.find(Frame.from_bgr(bgr), None).person
     assert finder.client is None or finder.client.clear_face is None
 
 
@@ -54,9 +54,9 @@ def test_a_client_seen_from_behind_is_chosen_over_a_face_further_off(networks, t
 
 
 @pytest.mark.parametrize("name", ["from_behind_long_two_people", "from_behind_ponytail"])
-def test_a_turned_back_fills_the_chair(networks, test_data, name):
+def test_a_turned_back_is_a_person(networks, test_data, name):
     finder, frame = HairFinder(networks), Frame.from_bgr(photo_frame(test_data, name))
-    assert all(finder.find(frame, None).occupied for _ in range(5))
+    assert all(finder.find(frame, None).person for _ in range(5))
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,29 @@ from PIL import Image
 
 from edge.errors import RefusalError
 from edge.imaging.frame import Frame
+from edge.imaging.portrait.take import GROUND, cut_out, take_portrait
 from edge.imaging.vision.faces import find_faces
-from edge.imaging.vision.portrait import GROUND, take_portrait
+from tests import busy_room
+from tests.busy_room import Place, Scene, demo_person, photo_person, sits, stands, turned_away
 from tests.scenes import demo_frame, empty_room, photo_frame, set_down
 
 MARKER = 0, 255, 0
+BESIDE = [
+    Place(0.5 + side * apart, y, size)
+    for side in (-1, 1)
+    for apart, y, size in [
+        (0.12, 0.25, 0.24),
+        (0.18, 0.45, 0.27),
+        (0.2, 0.2, 0.26),
+        (0.27, 0.35, 0.27),
+        (0.34, 0.3, 0.27),
+    ]
+]
+SPECK = 800  # Pixels of the portrait: a thousandth of it.
 
 
 def portrait_of(networks, bgr):
-    return take_portrait(networks, Frame.from_bgr(bgr), None)
+    return take_portrait(networks, Frame.from_bgr(bgr))
 
 
 def marked_pixels(portrait):
@@ -89,3 +103,66 @@ def test_a_stylist_leaning_in_is_removed_or_the_portrait_refused(
             outcomes.add(refusal.code)
     assert "removed" in outcomes
     assert outcomes <= {"removed", "someone_close"}
+
+
+def outcomes_beside(networks, client, other):
+    """For each place, the refusal, or how many of the portrait's pixels are the other person."""
+    for place in BESIDE:
+        acts = sits(client), stands(other, place)
+        scene = Scene(1, *acts)
+        frame = Frame.from_bgr(scene.picture(0))
+        try:
+            cut = cut_out(networks, frame)
+        except RefusalError as refusal:
+            yield refusal.code
+        else:
+            yield busy_room.pixels_kept_of(scene, acts[1], cut)
+
+
+def assert_removed_or_refused(outcomes):
+    kept = [outcome for outcome in outcomes if outcome != "someone_close"]
+    assert len(kept) >= 2, outcomes
+    assert max(kept) < SPECK, outcomes
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_no_hair_clothes_or_skin_of_a_second_person_is_kept(networks, turned):
+    other = demo_person(busy_room.BLACK)
+    other = turned_away(other) if turned else other
+    assert_removed_or_refused(list(outcomes_beside(networks, demo_person(), other)))
+
+
+@pytest.mark.parametrize(
+    ("client", "other"),
+    [("129", "long_dark"), ("bald", "long_wavy"), ("081", "grey_beard"), ("044", "005")],
+)
+def test_nor_of_other_pairs(networks, test_data, client, other):
+    people = (photo_person(test_data, name) for name in (client, other))
+    assert_removed_or_refused(list(outcomes_beside(networks, *people)))
+
+
+@pytest.mark.parametrize(
+    ("place", "reason"),
+    [
+        (Place(0.5, 0.33, 0.55), "too_close"),
+        (Place(0.5, 0.68, 0.62), "too_close"),
+        (Place(0.5, 0.14, 0.26), "off_centre"),
+        (Place(0.07, 0.42, 0.29), "off_centre"),
+    ],
+)
+def test_a_head_that_the_frame_cuts_is_refused_with_the_reason(networks, place, reason):
+    with pytest.raises(RefusalError) as refusal:
+        portrait_of(networks, Scene(1, stands(demo_person(), place)).picture(0))
+    assert refusal.value.code == reason
+
+
+def test_ordinary_sitters_are_not_refused(networks, test_data):
+    unfit = "from_behind", "long_straight"  # The second is a close-up without its crown.
+    for photo in (test_data / "portraits").glob("*.jpg"):
+        if not any(word in photo.name for word in unfit):
+            portrait_of(networks, photo_frame(test_data, photo.name))
+
+
+def test_long_hair_may_run_out_of_the_bottom(networks, test_data):
+    sitter = stands(photo_person(test_data, "long_dark"), Place(0.5, 0.6, 0.4))
+    assert portrait_of(networks, Scene(1, sitter).picture(0)).y[-8:].min() < 40
