@@ -4,8 +4,9 @@ import secrets
 from dataclasses import dataclass
 
 from edge.approvals.approvals import Approvals
-from edge.consent.consent import Consent
+from edge.consent.consent import Consent, Stage
 from edge.consent.limits import SessionLimits
+from edge.consent.permit import Ending
 from edge.consent.purposes import PREVIEWS
 from edge.consent.receipts import ReceiptBook
 from edge.consent.session import ChairSession
@@ -39,10 +40,10 @@ class Consultation:
     def __init__(
         self, salon: Salon, language: Language, worker: Supervisor, changes: Notifier, now: float
     ) -> None:
-        self._salon = salon
+        self._worker = worker
         self.id = secrets.token_hex(8)
         self.screen = Screen(language)
-        self.session = ChairSession(salon.limits, now, self.screen.consent_ended)
+        self.session = ChairSession(salon.limits, now, self._consent_ended)
         self.colour = ColourChoices(salon.catalogue)
         self.approvals = Approvals()
         self.queue: PreviewQueue | None = None
@@ -72,6 +73,11 @@ class Consultation:
         if self.queue is None:
             raise RefusalError("previews_off", "This mirror offers no haircut previews.")
         return self.queue
+
+    def _consent_ended(self, stage: Stage, ending: Ending) -> None:
+        if stage not in ("none", "invited") or ending == "new_client":
+            self._worker.forget()
+        self.screen.consent_ended(stage, ending)
 
     def _bring_up(self, preview: Preview) -> None:
         """The client sees each outcome, whichever request it is of."""

@@ -71,7 +71,6 @@ class Gate:
     def _discard_all(self) -> None:
         for preview in list(self.previews.values()):
             self.discard(preview)
-        self._labeller.forget()
 
     async def _make(self, preview: Preview) -> None:
         try:

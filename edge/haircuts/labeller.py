@@ -40,6 +40,3 @@ class Labeller:
         if dye.changes_nothing:
             labelled[label] = picture
         return picture
-
-    def forget(self) -> None:
-        self._worker.forget_results()

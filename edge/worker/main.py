@@ -1,6 +1,6 @@
 """The frame worker: the only process that opens the camera or decodes a picture.
 
-It has no network, serves one chair session, and is then killed with all that it holds.
+It has no network. It is killed, with all that it holds, when the camera is to close.
 """
 
 import os
@@ -17,6 +17,7 @@ import cv2
 
 from edge.errors import RefusalError, UserError, crash_code
 from edge.host.isolation import forbid_core_dumps, give_up_network
+from edge.host.memory import OverwritingAtTimes, give_back_freed_memory
 from edge.imaging.camera.choose import open_camera
 from edge.imaging.camera.files import read_looping
 from edge.imaging.camera.protocol import Camera, CameraError
@@ -43,6 +44,7 @@ class Worker:
         self._models = ThreadPoolExecutor(1, initializer=os.nice, initargs=(BACKGROUND_NICENESS,))
         self._pipeline = Pipeline(self._networks, self._models, setup.camera)
         self._results = Results(self._networks)
+        self._overwriting = OverwritingAtTimes()
         self._view = View()
         self._view_received = threading.Event()
 
@@ -53,17 +55,33 @@ class Worker:
 
     def _handle_commands(self) -> None:
         while True:
-            match messages.decode_command(self._service.recv_bytes()):
-                case View() as view:
-                    self._view = view
-                    self._view_received.set()
-                case messages.Resume(sitter):
-                    self._pipeline.resume(sitter)
-                case messages.TakePortrait() | messages.FinishResult() as job:
-                    self._models.submit(self._or_exit, self._do, job)
-                    del job  # It may hold a picture.
-                case messages.ForgetResults():
-                    self._models.submit(self._results.forget)
+            self._service.poll(None)
+            self._overwriting.begin()  # From before a picture arrives until its job has gone.
+            if self._handle(messages.decode_command(self._service.recv_bytes())):
+                self._models.submit(self._overwriting.end)
+            else:
+                self._overwriting.end()
+
+    def _handle(self, command: messages.Command) -> bool:
+        """Whether it goes on, on the models' thread."""
+        match command:
+            case View():
+                self._view = command
+                self._view_received.set()
+            case messages.Resume(sitter):
+                self._pipeline.resume(sitter)
+            case messages.TakePortrait() | messages.FinishResult():
+                self._models.submit(self._or_exit, self._do, command)
+                return True
+            case messages.Forget():
+                self._models.submit(self._or_exit, self._forget)
+                return True
+        return False
+
+    def _forget(self) -> None:
+        self._results.forget()
+        self._networks.forget()
+        give_back_freed_memory()
 
     def _mirror(self) -> None:
         self._view_received.wait()

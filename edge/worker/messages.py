@@ -55,8 +55,8 @@ class FinishResult:
 
 
 @dataclass(frozen=True)
-class ForgetResults:
-    pass
+class Forget:
+    """Keep nothing of the portrait or its results."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class JobDone:
 
 
 Job = TakePortrait | FinishResult
-Command = Setup | Resume | View | Job | ForgetResults
+Command = Setup | Resume | View | Job | Forget
 """The first View opens the camera."""
 Report = Ready | Unfit | Crashed | CameraDown | Shown | JobDone
 

@@ -77,10 +77,10 @@ class Supervisor:
             self._kill_worker()
             self._set_camera("closed")
 
-    def forget_results(self) -> None:
+    def forget(self) -> None:
         self._drop_jobs()
         if self._worker:
-            self._worker.send(messages.ForgetResults())
+            self._worker.send(messages.Forget())
 
     async def take_portrait(self, client: str) -> bytes:
         return await self._do(messages.TakePortrait(next(self._numbers), client))

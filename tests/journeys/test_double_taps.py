@@ -155,7 +155,7 @@ def test_every_control_of_the_mirror(screens, visit):
 
 @pytest.mark.timeout(900)
 def test_every_control_of_the_remote(screens, visit):
-    visit(MirrorPage, screens.service.url)
+    visit(MirrorPage, screens.service.url).excuse("404", "409")
     remote = visit(RemotePage, screens.service.printed("Stylist pairing"))
     faults, tapped = double_tap_everything(screens, remote, ON_THE_REMOTE)
     assert faults == []

@@ -176,3 +176,17 @@ def test_the_search_finds_a_short_piece_from_anywhere(encode, start):
         holder.stdout.readline()
         assert pieces_in(holder.pid, {"picture": picture}) != {}
         holder.kill()
+
+
+@pytest.mark.parametrize("planted_flaw", ["", "1"], ids=["ours", "control: no overwriting"])
+def test_nor_is_anything_left_in_the_worker_that_goes_on_mirroring(tmp_path, planted_flaw):
+    with (
+        served(tmp_path, "vertex", PROBE_WORKER_KEEPS_MEMORY=planted_flaw) as running,
+        Visit(*running) as visit,
+    ):
+        worker = visit.mirror.worker
+        visit.preview()
+        visit.mirror.http.delete(WITHDRAW).raise_for_status()
+        visit.mirror.take_portrait()  # The worker takes it only after it has forgotten.
+        visit.mirror.http.delete(WITHDRAW).raise_for_status()
+        assert bool(pieces_in(worker.pid, visit.pictures)) == bool(planted_flaw)

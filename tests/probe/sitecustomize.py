@@ -127,6 +127,11 @@ def attach():
         if (FOLDER / "unstartable").exists():
             os._exit(1)
         let_the_camera_fail()
+        if os.environ.get("PROBE_WORKER_KEEPS_MEMORY"):
+            from edge.host import memory
+
+            memory.OverwritingAtTimes.begin = memory.OverwritingAtTimes.end = lambda _: None
+            memory.give_back_freed_memory = lambda: None
         if port := os.environ.get("PROBE_CALL_PORT"):
             try_the_network(int(port))
         return

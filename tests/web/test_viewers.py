@@ -91,8 +91,9 @@ def test_after_a_session_no_picture_is_reachable_or_held(mirror, vertex, portrai
     with mirror.websocket("/ws/frames") as viewer, mirror.websocket("/ws/state"):
         next_frame(viewer)
         assert len(pictures()) == 4
+        # Its connection now lies idle.
+        mirror.http.get(mirror.state["portrait"]["picture"]).raise_for_status()
         assert set(mirror.held_pictures()) == {"frame", "picture"}
-        mirror.http.get(mirror.state["portrait"]["picture"])  # Its connection now lies idle.
         mirror.end_session()
         assert mirror.held_pictures() == []
     assert pictures() == []

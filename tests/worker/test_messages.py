@@ -23,7 +23,7 @@ DYE = Dye((40.5, 20, -3), (60, 0, 9), Technique.OMBRE, 0.5)
         messages.Resume(Sitter("a", (1.5, 2))),
         View((DYE, Dye()), 0.25, "a"),
         messages.FinishResult(3, "KI\ngeneriert", True, DYE, PICTURE),
-        messages.ForgetResults(),
+        messages.Forget(),
     ],
 )
 def test_a_command_arrives_whole(command):
@@ -48,7 +48,7 @@ def test_a_report_arrives_whole(report):
         b"",
         pickle.dumps(messages.Ready()),
         pickle.dumps(messages.Ready(), protocol=0),
-        messages.encode(messages.ForgetResults()),
+        messages.encode(messages.Forget()),
         b'Shown\n{"demo": "perhaps", "sitter": null}\n',
         b'Crashed\n{"code": "%b"}\n' % (b"A" * 500),
     ],

@@ -55,6 +55,12 @@ class Networks:
     faces: LiteRtModel
     people: LiteRtModel
 
+    def forget(self) -> None:
+        """A model keeps its last input, and all that it made of it, until it runs again."""
+        self.hair(np.zeros((*HAIR_INPUT, 3), np.uint8))
+        self.faces(np.zeros((*FACES_INPUT, 3), np.uint8))
+        self.people(np.zeros((*PEOPLE_INPUT, 3), np.uint8))
+
     @classmethod
     def load(cls, folder: Path, engine: str = "litert") -> "Networks":
         hair: HairEngine

@@ -1,5 +1,5 @@
-// A control never turns into another under the finger. One that has just been tapped, has appeared,
-// has moved or has changed its words rests for a moment, and takes no tap while it does.
+// A control never turns into another under the finger. One that has just been tapped, has appeared
+// or come from under a dialog, has moved or has changed its words rests for a moment, and takes no tap while it does.
 
 const REST_MS = 600;
 const MOVED_PX = 8;
@@ -32,7 +32,7 @@ function describeControls() {
   const describe = (control) => {
     const { x, y } = control.getBoundingClientRect();
     const meaning = !isRepeatable(control) && `${control.disabled} ${control.textContent}`;
-    return [control, { x, y, meaning }];
+    return [control, { x, y, meaning: `${meaning} ${Boolean(control.closest("[inert]"))}` }];
   };
   return new Map([...document.querySelectorAll(CONTROLS)].map(describe));
 }
