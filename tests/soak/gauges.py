@@ -11,7 +11,7 @@ import psutil
 MEASURES = "MB", "threads", "descriptors"
 # How far each measure may rise between the second quarter of a run and the last.
 # The browser's allows for a helper process that comes and goes.
-SLACK = {"service": (8, 3, 4), "worker": (20, 2, 2), "browser": (60, 12, 32)}
+SLACK = {"service": (8, 3, 4), "worker": (20, 2, 2), "browser": (60, 12, 24)}
 
 
 class Gauges:

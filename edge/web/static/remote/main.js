@@ -45,7 +45,8 @@ function header() {
   return h(
     "header",
     null,
-    h("h1", null, app.salon.name || "Salon Mirror"),
+    (urgent || !approvals.length) &&
+      h("p.news", { role: "status", "data-urgent": Boolean(urgent) }, urgent || chairStatus()),
     approvals.length > 0 &&
       button(t("remote.waiting", { count: approvals.length }), review, {
         class: "primary waiting",
@@ -53,7 +54,6 @@ function header() {
     session
       ? button(t("end"), endSession, { key: "end" })
       : button(t("start"), startSession, { key: "start", class: "primary" }),
-    h("p.news", { role: "status", "data-urgent": Boolean(urgent) }, urgent || chairStatus()),
   );
 }
 
@@ -98,6 +98,7 @@ function view() {
   const colour = () => colourPanel(app.local.tab ?? "shade", (tab) => set({ tab }));
   // What comes and goes by itself stands last, where it pushes no other control aside.
   return [
+    h("h1", null, app.salon.name || "Salon Mirror"),
     header(),
     h("div.column", null, session && h("section.colour", null, colour()), mirrorScreen()),
     h(
