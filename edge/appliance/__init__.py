@@ -1,1 +1,1 @@
-"""The mirror as an installed appliance: its life under systemd, its screen and its setting up."""
+"""The mirror as an installed appliance: running under systemd, and being set up."""

@@ -8,7 +8,7 @@ from edge.errors import RefusalError
 
 
 class ButtonActions:
-    """The state carries any refusal to the screen."""
+    """The screen shows the cause of any refusal."""
 
     def __init__(self, commands: Commands, tasks: asyncio.TaskGroup) -> None:
         self._commands, self._tasks = commands, tasks

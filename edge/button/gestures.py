@@ -62,7 +62,9 @@ class Recogniser:
     def may_let_go(self, now: float) -> bool:
         """Whether a release now would agree."""
         hold = self._hold
-        return bool(hold and hold.released_at is None and self._agrees(now - hold.steady_since))
+        return (
+            hold is not None and hold.released_at is None and self._agrees(now - hold.steady_since)
+        )
 
     def update(self, now: float, offer: str | None, edges: Iterable[Edge] = ()) -> list[Gesture]:
         """Take the offer showing at `now`, and every new edge up to then."""

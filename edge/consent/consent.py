@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from edge.consent.limits import CALL_OFF_SECONDS, OFFER_SECONDS
+from edge.consent.limits import CALL_OFF_SECONDS, INVITATION_SECONDS, OFFER_SECONDS
 from edge.consent.permit import Ending, NoConsentError, Pause, PausedError, Permit
 from edge.consent.purposes import Purpose
 from edge.errors import RefusalError
@@ -26,8 +26,8 @@ class StaleOfferError(RefusalError):
 @dataclass
 class Offer:
     portrait: bytes = field(repr=False)
-    expires_at: float
     fetched: bool = False
+    ending: Ending | None = None
     id: str = field(default_factory=secrets.token_urlsafe)
 
 
@@ -59,18 +59,19 @@ class Consent:
         self,
         purpose: Purpose,
         pause: Callable[[], Pause | None],
-        on_end: Callable[[Stage, Ending], None],
+        on_end: Callable[[Purpose, Stage, Ending], None],
     ) -> None:
         self.purpose, self._pause, self._on_end = purpose, pause, on_end
         self.stage: Stage = "none"
         self.offer: Offer | None = None
         self._ticket: object | None = None
         self._permit: _Permit | None = None
-        self._called_off_until = float("-inf")
+        self._expires_at = self._called_off_until = float("-inf")
 
     def invite(self, now: float) -> None:
         self.end("retake", now)
         self.stage, self._called_off_until = "invited", float("-inf")
+        self._expires_at = now + INVITATION_SECONDS
 
     def await_portrait(self, now: float) -> object:
         """A new portrait needs new consent. Returns the ticket that `show` asks for."""
@@ -89,7 +90,8 @@ class Consent:
 
     def show(self, ticket: object, portrait: bytes, now: float) -> str:
         self.stop_waiting(ticket)
-        self.stage, self.offer = "offered", Offer(portrait, expires_at=now + OFFER_SECONDS)
+        self.stage, self.offer = "offered", Offer(portrait)
+        self._expires_at = now + OFFER_SECONDS
         return self.offer.id
 
     def fetch(self, offer_id: str) -> bytes:
@@ -120,18 +122,20 @@ class Consent:
         return self._permit
 
     def expire(self, now: float) -> None:
-        if self.stage == "offered" and self.offer and now >= self.offer.expires_at:
+        if self.stage in ("invited", "offered") and now >= self._expires_at:
             self.end("expired", now)
 
     def end(self, ending: Ending, now: float) -> None:
         """Calls off, declines or withdraws, whichever applies. It cannot fail."""
-        stage, permit = self.stage, self._permit
+        stage, offer, permit = self.stage, self.offer, self._permit
         self.stage, self.offer, self._ticket, self._permit = "none", None, None, None
         if stage == "invited":
             self._called_off_until = now + CALL_OFF_SECONDS
+        if offer is not None:
+            offer.ending = ending
         if permit is not None:
             permit.end(ending)
-        self._on_end(stage, ending)
+        self._on_end(self.purpose, stage, ending)
 
     def _require_unpaused(self) -> None:
         if pause := self._pause():

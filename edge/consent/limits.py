@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+INVITATION_SECONDS = 30.0
 OFFER_SECONDS = 180.0
 AWAY_SECONDS = 5.0
 """An offer or a consent ends once the client has not been seen for this long."""

@@ -1,7 +1,7 @@
 """What others may know of a permit. They cannot make one: only `consent.py` does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from edge.consent.purposes import Purpose
@@ -21,6 +21,8 @@ Ending = Literal[
 ]
 Pause = Literal["chair_empty", "page_closed"]
 """Why nothing may be shown, agreed to or sent for now, though consent has not ended."""
+BeforeUpload = Callable[[], Awaitable[None]]
+"""Awaited before each piece of a portrait leaves, so that an upload can wait out a pause."""
 
 
 class NoConsentError(RefusalError):

@@ -132,7 +132,7 @@ class ReceiptBook:
     def _prune(self, hours_run: int) -> None:
         try:
             if not self._retention.prune(_now().date(), hours_run):
-                log.warning("receipts_clock_doubted")
+                log.warning("receipts_clock_ahead")
         except OSError as error:
             _log_failure(error)
 

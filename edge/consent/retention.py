@@ -1,7 +1,7 @@
 """Deletes receipts that are due, by a date that one wrong clock cannot move far.
 
-The last believed date is kept beside the receipts. A clock far ahead of it is believed only after
-a week of running. Until then, receipts are deleted by the believed date.
+The last trusted date is kept beside the receipts. A clock far ahead of it is trusted only after
+a week of running. Until then, receipts are deleted by the trusted date.
 """
 
 from contextlib import suppress
@@ -11,10 +11,11 @@ from pathlib import Path
 from edge.host.places import write_private
 
 DAY_FILES = "????-??-??.jsonl"
-BELIEVED_DATE_FILE = ".believed-date"
-LONGEST_STEP_DAYS = 90
-LONGEST_FIRST_STEP_DAYS = 364
-HOURS_TO_BELIEVE = 7 * 24
+TRUSTED_DATE_FILE = ".trusted-date"
+# A wrong clock that is trusted takes at most this share off a receipt's life, or a week.
+LONGEST_STEP_SHARE, ANY_STEP_DAYS = 0.25, 7
+FIRST_STEP_DAYS = 90, 364  # The least and the most that is trusted with no saved date to go by.
+HOURS_TO_TRUST = 7 * 24
 
 
 class Retention:
@@ -22,33 +23,35 @@ class Retention:
         self._folder, self._keep_days = folder, keep_days
         self._saved = ""
         try:
-            self._saved = (folder / BELIEVED_DATE_FILE).read_text()
+            self._saved = (folder / TRUSTED_DATE_FILE).read_text()
             day, hours = self._saved.split()
-            self._believed, self._hours_doubted = date.fromisoformat(day), int(hours)
+            self._trusted, self._hours_ahead = date.fromisoformat(day), int(hours)
         except (OSError, ValueError):
-            self._believed, self._hours_doubted = self._first_date(today), 0
+            self._trusted, self._hours_ahead = self._first_date(today), 0
 
     def prune(self, today: date, hours_run: int) -> bool:
-        """`hours_run` is since the last call. Returns whether the clock is believed."""
-        self._hours_doubted += hours_run
-        step = (today - self._believed).days
-        if step <= LONGEST_STEP_DAYS or self._hours_doubted >= HOURS_TO_BELIEVE:
-            self._believed, self._hours_doubted = today, 0
+        """`hours_run` is since the last call. Returns whether the clock is trusted."""
+        self._hours_ahead += hours_run
+        step = (today - self._trusted).days
+        longest_step = max(LONGEST_STEP_SHARE * self._keep_days, ANY_STEP_DAYS)
+        if step <= longest_step or self._hours_ahead >= HOURS_TO_TRUST:
+            self._trusted, self._hours_ahead = today, 0
         for day, file in self._day_files().items():
-            if (self._believed - day).days > self._keep_days:
+            if (self._trusted - day).days > self._keep_days:
                 file.unlink(missing_ok=True)
         self.save()  # Last, since deleting is what makes room on a full disk.
-        return self._believed == today
+        return self._trusted == today
 
     def save(self) -> None:
-        if (text := f"{self._believed} {self._hours_doubted}\n") != self._saved:
-            write_private(self._folder / BELIEVED_DATE_FILE, text)
+        if (text := f"{self._trusted} {self._hours_ahead}\n") != self._saved:
+            write_private(self._folder / TRUSTED_DATE_FILE, text)
             self._saved = text
 
     def _first_date(self, today: date) -> date:
         """Receipts may have stopped long ago, so any clock that keeps the newest one will do."""
         newest = max((day for day in self._day_files() if day <= today), default=today)
-        plausible = (today - newest).days <= min(self._keep_days, LONGEST_FIRST_STEP_DAYS)
+        least, most = FIRST_STEP_DAYS
+        plausible = (today - newest).days <= min(max(self._keep_days, least), most)
         return today if plausible else newest
 
     def _day_files(self) -> dict[date, Path]:

@@ -14,7 +14,10 @@ Reason = Literal["ended", "empty_chair", "time_up"]
 
 class ChairSession:
     def __init__(
-        self, limits: SessionLimits, now: float, on_consent_end: Callable[[Stage, Ending], None]
+        self,
+        limits: SessionLimits,
+        now: float,
+        on_consent_end: Callable[[Purpose, Stage, Ending], None],
     ) -> None:
         self._limits, self._started_at, self._on_consent_end = limits, now, on_consent_end
         self.presence = Presence(now)
@@ -45,7 +48,7 @@ class ChairSession:
         """Ends each consent that is due to end. Returns the reason, if the session must end."""
         if self.presence.unseen_for(now) >= AWAY_SECONDS and not self.presence.seated:
             for consent in self._consents.values():
-                if consent.offer is not None:
+                if consent.stage in ("offered", "agreed"):
                     consent.end("empty_chair" if camera_live else "no_camera", now)
         self.presence.observe(now, sitter, camera_live=camera_live)
         if self.presence.replaced:

@@ -45,13 +45,14 @@ async def agree(chair: Chair, offer_id: str, by: Literal["page", "button"]) -> N
         queue, consent = current.require_queue(), current.consent
         if by == "page" and salon.only_the_button_agrees:
             raise RefusalError("button_only", "On this mirror, the client agrees by the button.")
-        consent.open_offer(offer_id, chair.clock())
+        offer = consent.open_offer(offer_id, chair.clock())
     record_end = await _record_agreement(chair, current, by)
     with chair.changing():
         try:
             permit = consent.agree(offer_id, chair.clock())
-        except RefusalError:
-            record_end("session")
+        except RefusalError as refusal:
+            paused: Ending = "page_closed" if refusal.code == "page_closed" else "empty_chair"
+            record_end(offer.ending or paused)
             raise
         queue.open(permit)
         permit.when_ended(record_end)

@@ -102,12 +102,14 @@ class Chair:
         stage, goodbye, frame = current.consent.stage, self._goodbye, self.worker.latest
         showing = screen.showing(stage) if self.in_session else "welcome"
         shown, hair = screen.shown(current.preview_ids), colour.starting_point
-        just_left = goodbye is not None and now - goodbye.at < GOODBYE_SECONDS
+        goodbye_language = screen.language
+        if goodbye is not None and now - goodbye.at < GOODBYE_SECONDS:
+            goodbye_language = goodbye.language
         return State(
             session=self.in_session,
             consultation=current.id,
             ended=None if goodbye is None else goodbye.reason,
-            goodbye_language=goodbye.language if goodbye and just_left else screen.language,
+            goodbye_language=goodbye_language,
             refused=self._refused,
             camera=self.worker.camera,
             demo=frame is not None and frame.demo,

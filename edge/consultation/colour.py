@@ -83,8 +83,9 @@ class ColourChoices:
     @property
     def mode(self) -> ComparisonMode:
         """The comparison that was asked for, while there is something to compare."""
-        if self._mode == "without-bleach" and not (self.advice and self.advice.process == "bleach"):
-            return "off"
+        if self._mode == "without-bleach":
+            advice = self.advice
+            return "off" if advice is None or advice.process != "bleach" else self._mode
         if self._mode == "favourites" and len(self.compared) < 2:
             return "off"
         return self._mode

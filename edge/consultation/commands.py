@@ -122,10 +122,10 @@ class Commands:
         return None if offer is None or current.session.pause() else offer.id
 
     def answerable_offer(self) -> str | None:
-        """As `offer`, once a page has the portrait and until it is answered."""
+        """The offer whose notice a page has up. A moment out of sight must not spoil a hold."""
         state, offer = self.state(), self._chair.current.consent.offer
         showing = state.screen.showing == "notice" and state.page_open
-        return self.offer() if showing and offer is not None and offer.fetched else None
+        return offer.id if showing and offer is not None and offer.fetched else None
 
     def portrait(self, offer_id: str) -> bytes:
         with self._chair.changing() as current:
@@ -173,6 +173,12 @@ class Commands:
         with self._chair.changing() as current:
             shown = current.screen.shown(current.preview_ids)
             current.screen.show_only([each for each in shown if each != preview_id] or shown)
+
+    def cancel_preview(self, preview_id: str, *, by_stylist: bool) -> None:
+        """A result that came just before the tap is kept."""
+        with self._chair.changing() as current:
+            if current.require_queue().find(preview_id).open:
+                self.remove_preview(preview_id, by_stylist=by_stylist)
 
     def remove_preview(self, preview_id: str, *, by_stylist: bool) -> None:
         with self._chair.changing() as current:

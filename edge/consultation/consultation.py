@@ -7,7 +7,7 @@ from edge.approvals.approvals import Approvals
 from edge.consent.consent import Consent, Stage
 from edge.consent.limits import SessionLimits
 from edge.consent.permit import Ending
-from edge.consent.purposes import PREVIEWS
+from edge.consent.purposes import PREVIEWS, Purpose
 from edge.consent.receipts import ReceiptBook
 from edge.consent.session import ChairSession
 from edge.consultation.colour import ColourChoices
@@ -74,7 +74,9 @@ class Consultation:
             raise RefusalError("previews_off", "This mirror offers no haircut previews.")
         return self.queue
 
-    def _consent_ended(self, stage: Stage, ending: Ending) -> None:
+    def _consent_ended(self, purpose: Purpose, stage: Stage, ending: Ending) -> None:
+        if purpose is not PREVIEWS:
+            return
         if stage not in ("none", "invited") or ending == "new_client":
             self._worker.forget()
         self.screen.consent_ended(stage, ending)

@@ -109,6 +109,6 @@ def _message_for(stage: Stage, ending: Ending) -> Message | None:
             return "withdrawn"
         case "stylist":
             return "called_off"
-        case "expired" | "empty_chair" | "no_camera" | "page_closed":
+        case "expired" | "empty_chair" | "no_camera" | "page_closed" if stage != "invited":
             return ending
     return None

@@ -1,7 +1,7 @@
 """The gate: the one place where a portrait is handed on, and where its results are kept.
 
-A gate is made from one permit and dies with it. Agreeing again makes a new gate, so no old
-request can be revived, and no request can meet another portrait.
+A gate is made from one permit and ends with it. Agreeing again makes a new gate, so no old
+request can be sent later, or with another portrait.
 """
 
 import asyncio
@@ -78,7 +78,7 @@ class Gate:
             self.permit.check()
             preview.result = result
             await self._labeller.check(preview)
-            self.permit.check()
+            await self._wait_for_the_client()
             preview.status = "done"
         except NoConsentError:
             return

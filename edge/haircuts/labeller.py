@@ -1,6 +1,5 @@
 """Has the worker decode, label and dye results, since the service decodes no picture."""
 
-import asyncio
 from collections.abc import Callable
 
 from edge.errors import RefusalError
@@ -8,8 +7,7 @@ from edge.haircuts.preview import Preview
 from edge.shades.dye import Dye
 from edge.worker.supervisor import Supervisor
 
-# A paid result outlasts a worker's death. One that kills each worker must not go on doing so.
-RETRY_SECONDS = 0.1, 1.0, 1.0
+ATTEMPTS = 3
 
 
 class Labeller:
@@ -18,15 +16,15 @@ class Labeller:
         self._worker, self._label, self._generated = worker, label, generated
 
     async def check(self, preview: Preview) -> None:
-        """Raises RefusalError unless the result is a picture."""
-        waits = list(RETRY_SECONDS)
-        while True:
+        """Raises only if the result is no picture. It is paid for, so it outlasts a busy or dying
+        worker, and is then labelled when it is fetched.
+        """
+        for _ in range(ATTEMPTS):
             try:
                 await self.picture(preview, Dye())
             except RefusalError as refusal:
-                if refusal.code == "undecodable" or not waits:
+                if refusal.code == "undecodable":
                     raise
-                await asyncio.sleep(waits.pop(0))
             else:
                 return
 

@@ -144,6 +144,8 @@ class PreviewQueue:
     def _act_on(self, preview: Preview, request: CutRequest, stamp: Stamp) -> None:
         if stamp.decision == "reject":
             preview.status = "rejected"
+        elif twin := next((p for p in self.previews if p.result and p.request == request), None):
+            preview.result, preview.status = twin.result, "done"  # Edited into a finished cut.
         else:
             self._require_room_to_send()
             self._open_gate().send(preview)

@@ -1,12 +1,8 @@
 """What makes previews: Vertex AI, or a rehearsal."""
 
-from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from edge.consent.permit import Permit
-
-BeforeUpload = Callable[[], Awaitable[None]]
-"""Awaited before each piece of the portrait leaves."""
+from edge.consent.permit import BeforeUpload, Permit
 
 
 class Restyler(Protocol):

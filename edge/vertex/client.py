@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import httpx2
 
-from edge.consent.permit import NoConsentError, Permit
+from edge.consent.permit import BeforeUpload, NoConsentError, Permit
 from edge.vertex.account import ServiceAccount
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.replies import cache_disabled_in, picture_in
 from edge.vertex.sdk import Sdk
 from edge.vertex.settings import VertexSettings
-from edge.vertex.wire import BeforeUpload, SendGuard, exchange, tls_context
+from edge.vertex.wire import SendGuard, exchange, tls_context
 
 T = TypeVar("T")
 
@@ -48,10 +48,6 @@ class Vertex:
         """Whether the project has switched off Google's 24-hour cache. Sends no picture."""
         guard = SendGuard(_needs_no_consent)
         return await self._attempt(self._cache_disabled(guard), guard)
-
-    async def close(self) -> None:
-        """No connection outlives its request, so there is only the token to drop."""
-        self._account.forget_token()
 
     async def _restyle(self, portrait: Callable[[], bytes], prompt: str, guard: SendGuard) -> bytes:
         token = await self._account.token(guard.check)

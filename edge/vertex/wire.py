@@ -4,7 +4,7 @@ import asyncio
 import socket
 import ssl
 import struct
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 import certifi
 import httpx2
 
+from edge.consent.permit import BeforeUpload
 from edge.errors import UserError
 from edge.vertex.failures import Failure, PreviewError
 from edge.vertex.statuses import EXPLAINED_STATUSES, status_error
@@ -27,8 +28,6 @@ DISCARD_UNSENT_ON_CLOSE = (socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii"
 
 ConsentCheck = Callable[[], object]
 """Raises once the request may no longer be sent."""
-BeforeUpload = Callable[[], Awaitable[None]]
-"""May hold a picture's request back, or raise to stop it."""
 
 
 @dataclass

@@ -50,6 +50,7 @@ class SharedRoutes:
     def table(self) -> list[web.RouteDef]:
         commands = self._commands
         remove_preview = partial(commands.remove_preview, by_stylist=self._by_stylist)
+        cancel_preview = partial(commands.cancel_preview, by_stylist=self._by_stylist)
         return [
             web.get("/static/{name:.+}", self._asset),
             web.get("/api/salon", self._salon),
@@ -64,6 +65,7 @@ class SharedRoutes:
             web.put("/api/hair", self.with_body(StartingPoint, commands.set_starting_point)),
             web.post("/api/previews", self._request_preview),
             web.delete("/api/previews/{id}", self.plain(remove_preview)),
+            web.delete("/api/previews/{id}/request", self.plain(cancel_preview)),
             web.put("/api/previews/{id}/shown", self.plain(commands.show_preview)),
             web.delete("/api/previews/{id}/shown", self.plain(commands.hide_preview)),
         ]

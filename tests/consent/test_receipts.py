@@ -11,7 +11,7 @@ import pytest
 
 from edge.consent import receipts
 from edge.consent.receipts import ReceiptBook, export
-from edge.consent.retention import HOURS_TO_BELIEVE
+from edge.consent.retention import HOURS_TO_TRUST
 from edge.errors import RefusalError
 from edge.host import disk
 from tests.served import eventually, run_command
@@ -142,6 +142,14 @@ async def test_a_clock_far_ahead_deletes_nothing_early(tmp_path, clock, keep_day
     assert ages(tmp_path) == [0]
 
 
+async def test_a_clock_weeks_ahead_does_not_empty_a_short_retention(tmp_path, clock):
+    fill(tmp_path, 0, 29)
+    await run_once(tmp_path, 30)
+    clock(60)
+    await run_once(tmp_path, 30)
+    assert ages(tmp_path) == [0, 29]
+
+
 async def test_a_mirror_that_is_often_off_and_writes_nothing_still_deletes(tmp_path, clock):
     fill(tmp_path, 0, 100)
     kept = []
@@ -152,9 +160,9 @@ async def test_a_mirror_that_is_often_off_and_writes_nothing_still_deletes(tmp_p
     assert kept == [2, 2, 2, 2, 1, 1, 0]
 
 
-async def test_a_long_gap_is_believed_after_a_week_of_running(tmp_path, monkeypatch):
+async def test_a_long_gap_is_trusted_after_a_week_of_running(tmp_path, monkeypatch):
     fill(tmp_path, 400)
-    for _ in range(HOURS_TO_BELIEVE - 1):
+    for _ in range(HOURS_TO_TRUST - 1):
         receipts.Retention(tmp_path, 30, today := datetime.now(UTC).date()).prune(today, 1)
     await run_once(tmp_path, 30)
     assert ages(tmp_path) == [400]

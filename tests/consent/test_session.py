@@ -20,7 +20,7 @@ def endings():
 
 @pytest.fixture
 def session(endings):
-    def note(stage, ending):
+    def note(_purpose, stage, ending):
         if stage in ("offered", "agreed"):
             endings.append(ending)
 

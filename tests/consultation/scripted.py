@@ -59,7 +59,8 @@ class Worker:
                 self.tasks.append(command)
 
     def show(self):
-        sitter = self._sitter() and Sitter(self._sitter(), across=0.3, hair_lightness=30)
+        name = self._sitter()
+        sitter = None if name is None else Sitter(name, across=0.3, hair_lightness=30)
         self._reports.put_nowait(messages.Shown(False, sitter, b"frame"))
 
     def answer(self, refusal=None):

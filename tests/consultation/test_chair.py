@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from edge.button.actions import ButtonActions
-from edge.consent.limits import OFFER_SECONDS
+from edge.consent.limits import INVITATION_SECONDS, OFFER_SECONDS
 from edge.consultation.chair import GOODBYE_SECONDS
 from edge.consultation.colour import Comparison, StartingPoint
 from edge.consultation.screen import MESSAGE_SECONDS
@@ -104,6 +104,13 @@ def test_an_offer_that_expires_says_so(salon):
     assert (salon.state.screen.showing, salon.state.screen.message) == ("countdown", None)
 
 
+def test_an_invitation_that_no_page_takes_up_runs_out(salon):
+    salon.start()
+    salon.turn_screen(invited=True)
+    salon.wait(INVITATION_SECONDS)
+    assert (salon.state.screen.showing, salon.state.screen.message) == ("colour", None)
+
+
 def test_the_state_says_which_screen_is_showing(salon):
     def showing_after(command, *arguments):
         salon.call(command, *arguments)
@@ -164,8 +171,10 @@ def test_the_button_starts_then_agrees_then_withdraws(salon):
         salon.commands.portrait(offer)
         assert button.open_offer() == offer
         salon.seat(None)
-        assert button.open_offer() is None
+        assert button.open_offer() == offer  # A hold goes on, but cannot agree until they are seen.
+        salon.call(button.agree, offer)
         salon.seat("A")
+        assert not button.consent_live()
         salon.call(button.agree, offer)
         salon.turn()
         assert button.consent_live()
@@ -213,15 +222,16 @@ class SlowReceipts:
         self.lines.append("agreed")
 
     def record_end(self, agreement, event, by):
-        self.lines.append(event)
+        self.lines.append(f"{event} {by}")
 
 
 @pytest.mark.parametrize(
     ("meanwhile", "consent", "lines", "message"),
     [
         ("a second tap", "agreed", ["agreed"], None),
-        ("a withdrawal", "none", ["agreed", "ended"], None),
-        ("a swap", "none", ["agreed", "ended"], "new_client"),
+        ("a withdrawal", "none", ["agreed", "withdrawn page"], None),
+        ("getting up", "offered", ["agreed", "ended empty_chair"], None),
+        ("a swap", "none", ["agreed", "ended new_client"], "new_client"),
         ("a full disk", "offered", [], "not_recorded"),
     ],
 )
@@ -236,8 +246,8 @@ def test_an_agreement_counts_only_once_it_is_recorded(meanwhile, consent, lines,
             salon.begin(salon.commands.agree(offer, "page"))
         elif meanwhile == "a withdrawal":
             salon.call(salon.commands.withdraw, "page")
-        elif meanwhile == "a swap":
-            salon.seat("B")
+        elif meanwhile in ("a swap", "getting up"):
+            salon.seat("B" if meanwhile == "a swap" else None)
         salon.wait(1)
         salon.wait(1)
         assert (salon.state.consent, salon.state.screen.message) == (consent, message)

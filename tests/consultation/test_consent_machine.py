@@ -86,10 +86,19 @@ class Consultation(RuleBasedStateMachine):
             self.start()
 
     @precondition(lambda self: self.left_at is None)
-    @rule()
-    def leave(self):
+    @rule(seconds=st.sampled_from([0, 2, AWAY_SECONDS]))
+    def leave(self, seconds):
         self.salon.seat(None)
         self.left_at = self.salon.loop.now
+        self.time_passes(seconds)
+
+    @precondition(lambda self: self.agreed and self.left_at is None)
+    @rule()
+    def leave_before_a_retry(self):
+        self.request("shag", free_words=False)
+        self.salon.turn()
+        self.model_replies(BUSY, turns=12)
+        self.leave(2)
 
     @precondition(lambda self: self.left_at is not None)
     @rule()
@@ -102,8 +111,7 @@ class Consultation(RuleBasedStateMachine):
     def someone_else_sits_down(self, gap):
         self._settle()
         if gap is not None:
-            self.leave()
-            self.time_passes(gap)
+            self.leave(gap)
         self.client, self.left_at = f"B{next(self.newcomers)}", None
         self.salon.seat(self.client)
         self._settle()
@@ -140,6 +148,14 @@ class Consultation(RuleBasedStateMachine):
 
         self.salon.begin(take())
         self.salon.turn(1)
+
+    @rule(how=st.sampled_from(["page", "stylist", "invitation"]), turns=st.integers(0, 6))
+    def back_out_as_the_portrait_arrives(self, how, turns):
+        self.take_portrait()
+        self.salon.turn()
+        self.workers_answer(turns)
+        self.back_out(how)
+        self.salon.turn()
 
     @precondition(lambda self: self.offers)
     @rule(back=st.integers(1, 2))
@@ -264,7 +280,7 @@ class Consultation(RuleBasedStateMachine):
         self._require(notes <= self.approved, "words were sent without approval")
 
     def _is_agreed(self, picture):
-        return self.agreed and picture.startswith(self.agreed)
+        return self.agreed is not None and picture.startswith(self.agreed)
 
     def _note(self):
         return f"note-{next(self.notes)}"

@@ -133,6 +133,35 @@ def test_a_paid_result_outlasts_the_worker_that_was_labelling_it(salon):
     assert (preview.status, len(salon.model.sent)) == ("done", 1)
 
 
+def test_a_result_that_the_worker_cannot_get_to_is_labelled_when_fetched(salon):
+    salon.agree()
+    preview = salon.request()
+    salon.turn()
+    salon.model.reply()
+    for _ in range(3):
+        salon.answer(("too_many", "Busy."))
+    fetching = salon.begin(salon.commands.result(preview.id, in_the_look=False))
+    salon.answer()
+    assert (preview.status, fetching.result()) == ("done", preview.result)
+
+
+def test_a_cancel_that_comes_too_late_keeps_the_result(salon):
+    salon.agree()
+    preview = salon.request()
+    salon.finish_previews()
+    salon.call(salon.commands.cancel_preview, preview.id, by_stylist=True)
+    assert [each.status for each in salon.state.previews] == ["done"]
+
+
+def test_an_edit_into_a_finished_cut_costs_nothing(salon):
+    salon.agree()
+    first = salon.request("bob")
+    salon.finish_previews()
+    decide(salon, second := salon.request("bob", "Purple"), Edit(arguments={"cut": "bob"}))
+    salon.finish_previews()
+    assert (second.status, second.result, len(salon.model.sent)) == ("done", first.result, 1)
+
+
 def test_waiting_requests_block_no_cut_and_each_kind_is_bounded():
     with ScriptedChair(allowance=99) as salon:
         salon.agree()

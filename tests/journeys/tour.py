@@ -8,7 +8,7 @@ from tests.fakes.vertex import FakeVertex, Reply
 from tests.journeys.pages import MirrorPage, RemotePage
 from tests.journeys.wired import WiredMirror
 
-WISH = "Like this, but with a longer fringe"
+WORDS = "Like this, but with a longer fringe"
 
 
 def tour(browser, folder, source, salon):
@@ -114,7 +114,7 @@ def _previews(mirror, remote, vertex):
     mirror.page.get_by_label(mirror.words("words")).click()
     mirror.type_on_screen("h", "i")
     yield "keyboard", mirror
-    mirror.pick_cut("long-waves", WISH)
+    mirror.pick_cut("long-waves", WORDS)
     mirror.text("status.awaiting").wait_for()
     for thumbnail in mirror.page.locator(".thumbnail").all()[:2]:
         thumbnail.click()

@@ -246,7 +246,7 @@ async def test_being_offline_is_worth_a_retry(fake, vertex):
     await restyle(vertex)
     fake.go_offline()
     assert await failure_of(restyle(vertex)) == "offline connect_failed retryable"
-    await vertex.close()
+    vertex._account.forget_token()
     assert await failure_of(restyle(vertex)) == "offline token_connect_failed retryable"
 
 

@@ -133,7 +133,7 @@ async def test_cancelling_closes_the_socket(fake, vertex, permit, stage):
 async def test_withdrawal_at_each_turn_of_the_loop_leaves_nothing_open(fake, vertex):
     hold = fake.hold("reply")
     for turns in itertools.count(1):
-        await vertex.close()
+        vertex._account.forget_token()
         permit = permit_for(PORTRAIT)
         task = asyncio.create_task(vertex.restyle(permit, PROMPT, at_once))
         for _ in range(turns):
@@ -204,7 +204,6 @@ async def test_the_environment_moves_and_writes_nothing(
         monkeypatch.setenv(name, str(value))
     vertex = Vertex(fake.settings(timeout_seconds=5))
     await vertex.restyle(permit, PROMPT, at_once)
-    await vertex.close()
     assert fake.pictures == [PORTRAIT]
     assert stranger.connections == []
     assert list(tmp_path.iterdir()) == []

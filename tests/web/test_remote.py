@@ -30,6 +30,7 @@ def test_the_remote_has_these_routes_and_no_others():
         "POST /api/approvals/{id}",
         *(f"{method} /api/previews/{{id}}/shown" for method in ("PUT", "DELETE")),
         "PATCH /api/look",
+        "DELETE /api/previews/{id}/request",
         *(f"DELETE /api/{name}" for name in ("session", "invitation", "previews/{id}")),
         "PATCH /api/screen",
     }

@@ -2,7 +2,7 @@
 
 import { app, set, t } from "../shared/app.js";
 import { ownHairButton } from "../shared/colour.js";
-import { invite, removePreview, requestPreview } from "../shared/commands.js";
+import { cancelPreview, invite, removePreview, requestPreview } from "../shared/commands.js";
 import {
   cutName,
   cutPicker,
@@ -29,8 +29,8 @@ export function gallery() {
     portraitFigure(),
     ...(shown.length ? shown.map(previewFigure) : [emptyFigure()]),
   ];
-  const wish = ({ cut, words }) =>
-    words && h("p.hint.wish", null, cutName(cut), " ", h("q", null, words));
+  const freeWords = ({ cut, words }) =>
+    words && h("p.hint.free-words", null, cutName(cut), " ", h("q", null, words));
   const tab = app.local.galleryTab ?? "cuts";
   const tabs = ["cuts", "shade"].map((name) => [name, t(`tab.${name}`)]);
   const strip = { role: "group", "aria-label": t("compare.results") };
@@ -39,7 +39,7 @@ export function gallery() {
       "section.gallery",
       null,
       h("div.figures", { "data-count": figures.length }, figures),
-      shown.map(wish),
+      shown.map(freeWords),
       previews.length > 1 && h("div.thumbnails", strip, previews.map(thumbnail)),
     ),
     h(
@@ -108,7 +108,7 @@ function withoutAPicture(preview) {
     h("p", { role: "status" }, statusOf(preview)),
     status === "awaiting" && button(t("staff.decide"), () => openDialog("decide", { id })),
     status === "failed" && button(t("try_again"), tryAgain),
-    isOpen(preview) && button(t("cancel"), () => removePreview(preview), { key: "cancel" }),
+    isOpen(preview) && button(t("cancel"), () => cancelPreview(preview), { key: "cancel" }),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { app, set, t } from "../shared/app.js";
 import { decisionForm, summaryOf, titleOf } from "../shared/approvals.js";
-import { invite, removePreview } from "../shared/commands.js";
+import { cancelPreview, invite } from "../shared/commands.js";
 import {
   cutName,
   cutPicker,
@@ -93,7 +93,7 @@ function request(preview) {
       h("p", null, cutName(preview.cut), preview.words && [" ", h("q", null, preview.words)]),
       h("p.hint", null, joined(statusOf(preview), preview.stamp && stampLine(preview.stamp))),
     ),
-    isOpen(preview) && button(t("cancel"), () => removePreview(preview), { key: "cancel" }),
+    isOpen(preview) && button(t("cancel"), () => cancelPreview(preview), { key: "cancel" }),
     showToggle(preview, t("remote.show")),
   );
 }

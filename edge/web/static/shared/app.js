@@ -13,7 +13,7 @@ export const app = {
   /** "live", "lost", or "refused" once the service no longer knows this device. */
   link: "lost",
   toast: null,
-  /** What only this page knows, such as a half-typed wish. It ends with the client or the consent. */
+  /** What only this page knows, such as half-typed words. It ends with the client or the consent. */
   local: {},
   /** How this page differs from the other: see `start`. */
   page: null,

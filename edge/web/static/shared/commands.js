@@ -14,6 +14,7 @@ export const setComparison = (comparison) => inTurn("PUT", "/api/comparison", co
 export const setHair = (hair) => inTurn("PUT", "/api/hair", hair);
 
 export const requestPreview = (request) => send("POST", "/api/previews", request);
+export const cancelPreview = ({ id }) => send("DELETE", `/api/previews/${id}/request`);
 export const removePreview = ({ id }) => send("DELETE", `/api/previews/${id}`);
 export const showPreview = ({ id }, shown) =>
   send(shown ? "PUT" : "DELETE", `/api/previews/${id}/shown`);
