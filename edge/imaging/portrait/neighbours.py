@@ -79,8 +79,7 @@ def find_neighbours(
     # Beside a blonde, a yellowish wall can pass for a lock, though neither model sees one.
     room = (_SKULL < SCALP) & (probability < 0.03) & ~people
     stray = (np.isin(np.sign(_X), list(sides)) & ~sure) | room
-    stray = cv2.blur(stray.astype(np.float32), (3, 3))
-    stray_in_frame = crop(resize(stray, wide.size), frame.box.relative_to(wide), fill=0)
+    stray_in_frame = crop(resize(cv2.blur(stray.astype(np.float32), (3, 3)), wide.size), frame.box.relative_to(wide), fill=0)
     return Neighbours(tuple(sides), own_hair * (1 - stray_in_frame), inseparable)
 
 
@@ -99,8 +98,8 @@ def _has_two_crowns(hair: Image, side: int) -> bool:
 
 
 def _is_another_colour(picture: Frame, lobe: Image, hair: Image) -> bool:
-    crown = hair & (_SKULL < 0.75) & (_Y < 0)
-    if _area(crown) < SMALL_LOBE:
+    crown = hair & (np.abs(_X) < 0.4) & (_SKULL < SCALP) & (_Y < 0)
+    if _area(crown) < CONTACT:
         return True  # It does not grow on this head.
     y, cb, cr = (resize(p, (CELLS, CELLS)).astype(np.float32) for p in picture.planes)
     y += BLACK_LEVEL

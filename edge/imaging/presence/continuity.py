@@ -15,7 +15,8 @@ from edge.imaging.vision.client import Head
 from edge.imaging.vision.hair import Hair
 
 # Mean differences over the head, in levels of luma and chroma, that need no closer look.
-UNCHANGED_LUMA, UNCHANGED_CHROMA = 6.0, 2.5
+UNCHANGED_LUMA, UNCHANGED_CHROMA = 9.0, 2.5
+ROW_STEP = 4
 # In cells of a thumbnail: a face's width, the head with some hair, and how far it may have moved.
 FACE, PATCH, SEARCH = 20, 32, 14
 # The correlation, once aligned, below which it is another picture.
@@ -23,7 +24,8 @@ NEXT_FRAME, NEXT_PASS = 0.8, 0.6
 NEXT_FRAME_NO_FACE = 0.55  # The back of a head has little detail that lasts.
 NOISE = 1.0  # Levels of luma in a thumbnail's detail.
 STRONGEST_EDGE = 12.0  # So that a comb, or a sleeve behind the head, does not outweigh the rest.
-MOST_DISTORTION = 0.6
+NODS = 0.8, 1.25, 0.65, 1.5  # Heights to start fitting from.
+MOST_DISTORTION = 0.7
 MOST_GAIN = 2.0  # Light can change this much at once.
 RECOLOURED_LUMA, RECOLOURED_CHROMA = 0.3, 7.0  # A share of the luma; levels of chroma.
 _RADIUS = np.hypot(*np.meshgrid(*[np.arange(PATCH) - (PATCH - 1) / 2] * 2)) / FACE
@@ -45,14 +47,20 @@ def goes_on(
 
 def _unchanged(before: Frame, after: Frame, head: Head, moved: Image) -> bool:
     """Settles most frames, in a few microseconds."""
-    dx, dy = round(moved[0]), round(moved[1])
-    box = Box.around(tuple(head.centre), 1.5 * head.size, 1.5 * head.size)
-    box = box.overlap(after.box).overlap(after.box.moved(dx, dy))
-    now, then = box.slices, box.moved(-dx, -dy).slices
-    return box.area > 0 and (
-        cv2.norm(before.half_y[then], after.half_y[now], cv2.NORM_L1) < UNCHANGED_LUMA * box.area
-        and cv2.norm(before.cb[then], after.cb[now], cv2.NORM_L1) < UNCHANGED_CHROMA * box.area
-        and cv2.norm(before.cr[then], after.cr[now], cv2.NORM_L1) < UNCHANGED_CHROMA * box.area
+    (x, y), reach = head.centre.tolist(), 0.75 * head.size
+    dx, dy = (round(pixels) for pixels in moved.tolist())
+    height, width = after.cb.shape
+    left, right = max(int(x - reach), dx, 0), min(int(x + reach), width + dx, width)
+    top, bottom = max(int(y - reach), dy, 0), min(int(y + reach), height + dy, height)
+    if right <= left or bottom <= top:
+        return False
+    now = np.s_[top:bottom:ROW_STEP, left:right]
+    then = np.s_[top - dy : bottom - dy : ROW_STEP, left - dx : right - dx]
+    area = after.cb[now].size
+    return (
+        cv2.norm(before.half_y[then], after.half_y[now], cv2.NORM_L1) < UNCHANGED_LUMA * area
+        and cv2.norm(before.cb[then], after.cb[now], cv2.NORM_L1) < UNCHANGED_CHROMA * area
+        and cv2.norm(before.cr[then], after.cr[now], cv2.NORM_L1) < UNCHANGED_CHROMA * area
     )
 
 
@@ -88,7 +96,9 @@ def _alignments(template: Image, new: Image) -> Iterator[Image]:
     yield np.array([[1, 0, centred], [0, 1, centred]], np.float32)
     _, _, _, corner = cv2.minMaxLoc(cv2.matchTemplate(new, template, cv2.TM_CCOEFF_NORMED))
     yield np.array([[1, 0, corner[0]], [0, 1, corner[1]]], np.float32)
-    for x, y, height in ((*corner, 1), (centred, centred + 3, 0.8), (centred, centred - 3, 1.25)):
+    # A head nods about its chin, so its middle sinks as it foreshortens.
+    nods = [(centred, centred + (1 - height) * 0.7 * FACE, height) for height in NODS]
+    for x, y, height in ((*corner, 1), *nods):
         start = np.array([[1, 0, x], [0, height, y + middle * (1 - height)]], np.float32)
         try:
             _, warp = cv2.findTransformECC(  # type: ignore[call-overload]

@@ -18,6 +18,8 @@ from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.passes import TrackedPasses
 
+# A cut starts a pass at once, so routine ones can be rarer. That pays for looking for cuts.
+PASS_SPACING = 1.12
 _STILL = np.zeros(2)
 
 
@@ -52,7 +54,7 @@ class ClientFollower:
         if latest is not None and latest.cuts == self._cuts and latest.head is not None:
             assert previous is not None
             head = latest.head if hair is None else hair.head
-            moved = _STILL if track is None else track.velocity
+            moved = _STILL if track is None else track.step
             least = NEXT_FRAME_NO_FACE if latest.head.face is None else NEXT_FRAME
             if not goes_on(previous, frame, head, moved, hair, least):
                 self.interrupt()
@@ -60,7 +62,7 @@ class ClientFollower:
                 seated = Seated(latest.client, head, hair)
 
         longest = 0 if latest is None or latest.cuts != self._cuts else latest.longest_interval
-        if self._passes.is_due(now, longest, pass_spacing):
+        if self._passes.is_due(now, longest, PASS_SPACING * pass_spacing):
             find = partial(self._finder.find, frame, hair, now, self._cuts)
             self._passes.start(frame, now, find)
         return seated

@@ -40,6 +40,8 @@ class Track:
         self._ages = itertools.count()
         self.shift = np.zeros(2)
         self.velocity = np.zeros(2)
+        self.step = np.zeros(2)
+        """How far the head has moved since the frame before."""
         self.mismatch = 0.0
 
     def carry(self, frame: Frame) -> Hair | None:
@@ -52,7 +54,7 @@ class Track:
         if self._extrapolate_from is not None:
             # The head was where it was expected, so the next frame need not be measured.
             last, self._extrapolate_from, self.shift = self._extrapolate_from, None, expected
-            self._frames_unmeasured = 2
+            self._frames_unmeasured, self.step = 2, self.velocity
             box = last.box.moved(*(round(pixels) for pixels in self.velocity))
             return replace(last, box=box, head=hair.head.moved(expected), age=next(self._ages))
 
@@ -68,7 +70,7 @@ class Track:
         shift = guess - mean * box.size / self._size
         error = shift - expected
         self.velocity = 0.9 * self.velocity + 0.7 * error / self._frames_unmeasured
-        self.shift, self._frames_unmeasured = shift, 1
+        self.shift, self.step, self._frames_unmeasured = shift, shift - self.shift, 1
         flow = cv2.resize(flow * np.divide(hair.grid, self._size, dtype=np.float32), hair.grid)
         probability, *layout = cv2.split(pull(self._maps, flow))
         moved, age = hair.head.moved(shift), next(self._ages)
