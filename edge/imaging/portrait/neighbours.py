@@ -79,7 +79,11 @@ def find_neighbours(
     # Beside a blonde, a yellowish wall can pass for a lock, though neither model sees one.
     room = (_SKULL < SCALP) & (probability < 0.03) & ~people
     stray = (np.isin(np.sign(_X), list(sides)) & ~sure) | room
-    stray_in_frame = crop(resize(cv2.blur(stray.astype(np.float32), (3, 3)), wide.size), frame.box.relative_to(wide), fill=0)
+    stray_in_frame = crop(
+        resize(cv2.blur(stray.astype(np.float32), (3, 3)), wide.size),
+        frame.box.relative_to(wide),
+        fill=0,
+    )
     return Neighbours(tuple(sides), own_hair * (1 - stray_in_frame), inseparable)
 
 

@@ -85,13 +85,18 @@ class Chair:
         off_centre = abs(head.x - (self._left + self._right) / 2) / (self._right - self._left)
         return head.size * (1 - 0.6 * off_centre) * (1 if head.has_face else 0.85)
 
-    def sits_in_front(self, head: Position, of: Position) -> bool:
-        """Then the other was only standing behind an empty chair."""
+    def fits_better(self, head: Position, than: Position) -> bool:
+        """Whether an admitted head takes over from the one that is being followed."""
+        if not head.has_face or head == than:
+            return False
+        if not than.has_face and (seat := self.seat) is not None:
+            # With no face to hold it, tracking can drift off a head.
+            return head.distance(seat) < min(than.distance(seat), SAME_SPOT / 2)
+        # The other was only standing behind an empty chair.
         return (
-            head.has_face
-            and of.size < CLEARLY_NEAR * self._smallest
-            and _stands_behind(of, of.size, head)
-            and self.prominence(of) < SMALLER * self.prominence(head)
+            than.size < CLEARLY_NEAR * self._smallest
+            and _stands_behind(than, than.size, head)
+            and self.prominence(than) < SMALLER * self.prominence(head)
         )
 
     def note(self, client: Position, others: Iterable[Position], now: float) -> None:

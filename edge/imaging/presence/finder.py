@@ -150,7 +150,7 @@ class ChairFinder:
         head = _found_again(expected, scan, people, unbroken)
         if head is None or not chair.keeps(position(head)):
             return best, best is not None and best is head
-        if best is not None and chair.sits_in_front(position(best), of=position(head)):
+        if best is not None and chair.fits_better(position(best), than=position(head)):
             return best, False
         return head, True
 
@@ -175,10 +175,11 @@ class ChairFinder:
     def _measure(
         self, frame: Frame, probability: Image, head: Head, scan: Scan
     ) -> Appearance | None:
-        others, face = _others(scan, head), head.clear_face
-        if face is not None:
-            closer = Head.of(look_closer(self._networks.faces, frame, face))
-            return measure(frame, probability, closer, others)
+        others = _others(scan, head)
+        if head.face is not None:
+            closer = Head.of(look_closer(self._networks.faces, frame, head.face))
+            if closer.clear_face is not None:
+                return measure(frame, probability, closer, others)
         appearance, client = measure(frame, probability, head, others), self._identity.client
         if appearance.amount > BALD and any(head is found for found in scan.heads):
             return appearance

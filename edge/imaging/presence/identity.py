@@ -114,16 +114,22 @@ class Identity:
         return appearance is not None and self._matches_client([appearance])
 
     def _arrives(self, seen: Observation) -> bool:
-        measured = self._measured()
-        if seen.appearance is None or len(measured) < MATCHES_TO_RETURN or not self._at_rest():
+        evidence = self._evidence()
+        measured = [appearance for _, appearance in evidence]
+        if (
+            seen.appearance is None
+            or len(self._measured()) < MATCHES_TO_RETURN
+            or not self._at_rest()
+        ):
             return False
         if self.client is not None:
             if self._matches_client(measured[-MATCHES_TO_RETURN:]):
                 return True
-            unlike_for = seen.at - self._unlike_since(self.client)
-            if unlike_for < _seconds_to_replace(self.client, seen.appearance):
+            alike = (at for at, appearance in evidence if self.client.matches(appearance))
+            unlike_for = seen.at - max(alike, default=self._stay[0].at)
+            if unlike_for < _seconds_to_replace(self.client, measured[-1]):
                 return False
-        self.client, self._checked = Client(secrets.token_hex(8), (seen.appearance,)), True
+        self.client, self._checked = Client(secrets.token_hex(8), (measured[-1],)), True
         return True
 
     def _measured(self) -> list[Appearance]:
@@ -134,9 +140,11 @@ class Identity:
         self._checked = self.client.can_check(appearances[-1])
         return all(map(self.client.matches, appearances))
 
-    def _unlike_since(self, client: Client) -> float:
-        alike = (o for o in self._stay if o.appearance is not None and client.matches(o.appearance))
-        return max((o.at for o in alike), default=self._stay[0].at)
+    def _evidence(self) -> list[tuple[float, Appearance]]:
+        """Once the outline has been seen, a lenient match by colour alone cannot overrule it."""
+        measured = [(o.at, o.appearance) for o in self._stay if o.appearance is not None]
+        faced = [(at, appearance) for at, appearance in measured if appearance.facing]
+        return faced or measured
 
     def _at_rest(self) -> bool:
         last = self._stay[-1]

@@ -62,7 +62,7 @@ def look_closer(model: LiteRtModel, frame: Frame, face: Face) -> Face:
     for close in find_faces(model, frame.cropped(view)):
         found = close.within(Box(-view.x, -view.y, *view.size), view.size)
         if math.dist(found.centre, face.centre) < 0.35 * face.size:
-            return replace(found, score=face.score)
+            return replace(found, score=max(face.score, found.score))
     return face
 
 

@@ -87,6 +87,13 @@ def test_one_who_matched_from_behind_is_checked_on_turning_round(seated):
     assert ids[-1] is not None
 
 
+def test_one_whose_outline_differed_is_not_let_in_when_their_face_is_missed(seated):
+    passes, client = seated
+    ids = passes.see(LONG, 0.5) + passes.see(from_behind(LONG), 2, followed=True)
+    assert client not in ids
+    assert ids[-1] is not None
+
+
 def test_a_learnt_back_does_not_let_in_any_front_of_its_colour(seated):
     passes, client = seated
     passes.see(from_behind(SHORT), 3, followed=True)
@@ -130,6 +137,13 @@ def test_the_chairs_place(head, at_first, after_a_client):
     assert chair.admits(head) == at_first
     chair.note(SEAT, [], 0)
     assert chair.admits(head) == after_a_client
+
+
+def test_a_face_in_the_seat_takes_over_from_a_track_that_has_drifted_but_a_stylist_does_not():
+    chair = Chair(CameraSettings(), 16 / 9)
+    chair.note(SEAT, [], 0)
+    assert chair.fits_better(SEAT, than=Position(1.1, 0.7, 0.3, has_face=False))
+    assert not chair.fits_better(Position(1.1, 0.3, 0.3), than=replace(SEAT, has_face=False))
 
 
 def test_a_followed_client_may_lean_out_but_not_leave():
