@@ -25,7 +25,7 @@ SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
 SCRAP = 0.6  # A patch of hair that is smaller than this share of the head is not the head.
 MOSTLY_HAIR, SURELY_HAIR = 0.6, 0.94  # The mean probability in the middle of a head.
 CROWDED = 2.0  # In face widths, to another face.
-INTERVAL_UNCERTAIN = 0.1
+INTERVAL_UNCERTAIN = 0.08
 SECONDS_OF_HASTE = 3.0  # After this, a head that is still uncertain gets fewer passes.
 
 
@@ -150,7 +150,7 @@ class ChairFinder:
         head = _found_again(expected, scan, people, unbroken)
         if head is None or not chair.keeps(position(head)):
             return best, best is not None and best is head
-        if best is not None and chair.sits_in_front(position(best), of=position(head)):
+        if best is not None and chair.fits_better(position(best), than=position(head)):
             return best, False
         return head, True
 
@@ -175,10 +175,11 @@ class ChairFinder:
     def _measure(
         self, frame: Frame, probability: Image, head: Head, scan: Scan
     ) -> Appearance | None:
-        others, face = _others(scan, head), head.clear_face
-        if face is not None:
-            closer = Head.of(look_closer(self._networks.faces, frame, face))
-            return measure(frame, probability, closer, others)
+        others = _others(scan, head)
+        if head.face is not None:
+            closer = Head.of(look_closer(self._networks.faces, frame, head.face))
+            if closer.clear_face is not None:
+                return measure(frame, probability, closer, others)
         appearance, client = measure(frame, probability, head, others), self._identity.client
         if appearance.amount > BALD and any(head is found for found in scan.heads):
             return appearance
