@@ -166,3 +166,15 @@ def test_ordinary_sitters_are_not_refused(networks, test_data):
 def test_long_hair_may_run_out_of_the_bottom(networks, test_data):
     sitter = stands(photo_person(test_data, "long_dark"), Place(0.5, 0.6, 0.4))
     assert portrait_of(networks, Scene(1, sitter).picture(0)).y[-8:].min() < 40
+
+
+@pytest.mark.parametrize(
+    ("client", "other", "place"),
+    [("092", "light_brown", (0.595, 0.364, 0.223)), ("044", "wavy_blonde", (0.417, 0.42, 0.192))],
+)
+def test_half_a_face_behind_the_client_is_not_kept(networks, test_data, client, other, place):
+    client, other = (busy_room.photo_person(test_data, name) for name in (client, other))
+    behind = busy_room.stands(other, busy_room.Place(*place))
+    scene = busy_room.Scene(1, busy_room.sits(client), behind)
+    cut = cut_out(networks, Frame.from_bgr(scene.picture(0)))
+    assert busy_room.pixels_kept_of(scene, behind, cut) < 800

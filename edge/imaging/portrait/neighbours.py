@@ -14,8 +14,9 @@ from edge.imaging.vision.inference import HAIR_INPUT, PEOPLE_INPUT, Networks
 # Lengths are in face widths from the middle of the client's face, and areas in their square.
 WIDE, CELLS = 5.0, 200  # The square that is searched.
 PORTRAIT_REACH, BODY_REACH = 1.3, 2.2  # Half widths. A body's is with arms, in its own faces.
-SCALP, WIDEST_HEAD = 0.85, 1.0
+SCALP, WIDEST_HEAD, TURNED_HEAD = 0.85, 1.0, 0.6
 STRANGE_HAIR, STRANGE_BODY = 0.06, 0.15  # So much beside the head is somebody else.
+BROW, NECK, LOPSIDED = -0.4, 0.6, 0.05  # Between the two, so much on one side may be somebody.
 CONTACT = 0.012  # So much of their scalp's hair joined to the client's cannot be parted from it.
 HEADS_OVERLAP, FAR_BEHIND = 1.0, 0.58  # A distance between two faces; the size of a small one.
 SMALL_LOBE, LARGE_LOBE = 0.06, 0.15  # Refused if under a face; if anybody is on that side.
@@ -84,7 +85,16 @@ def find_neighbours(
         frame.box.relative_to(wide),
         fill=0,
     )
+    sides |= _lopsided_sides(people | hair, own, in_frame)
     return Neighbours(tuple(sides), own_hair * (1 - stray_in_frame), inseparable)
+
+
+def _lopsided_sides(figure: Image, own_hair: Image, in_frame: Image) -> set[int]:
+    """One head and neck are much the same on both sides, apart from their own hair."""
+    unmatched = figure & ~_grown(figure[:, ::-1] | own_hair, 5) & in_frame & in_frame[:, ::-1]
+    near = (np.abs(_X) > TURNED_HEAD) & (np.abs(_X) < PORTRAIT_REACH) & (_Y > BROW) & (_Y < NECK)
+    beside = _opened(unmatched & near, 5)
+    return {side for side in (-1, 1) if _area(beside & (side * _X > 0)) > LOPSIDED}
 
 
 def _lobe(hair: Image, side: int) -> Image:
