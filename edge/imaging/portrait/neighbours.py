@@ -16,7 +16,7 @@ WIDE, CELLS = 5.0, 200  # The square that is searched.
 PORTRAIT_REACH, BODY_REACH = 1.3, 2.2  # Half widths. A body's is with arms, in its own faces.
 SCALP, WIDEST_HEAD, TURNED_HEAD = 0.85, 1.0, 0.6
 STRANGE_HAIR, STRANGE_BODY = 0.06, 0.15  # So much beside the head is somebody else.
-BROW, NECK, LOPSIDED = -0.4, 0.6, 0.05  # Between the two, so much on one side may be somebody.
+BROW, NECK, LOPSIDED = -0.4, 0.6, 0.1  # Between the two, so much on one side may be somebody.
 CONTACT = 0.012  # So much of their scalp's hair joined to the client's cannot be parted from it.
 HEADS_OVERLAP, FAR_BEHIND = 1.0, 0.58  # A distance between two faces; the size of a small one.
 SMALL_LOBE, LARGE_LOBE = 0.06, 0.15  # Refused if under a face; if anybody is on that side.
@@ -37,8 +37,9 @@ class Neighbours:
 
 
 def find_neighbours(
-    networks: Networks, frame: Frame, face: Face, own_hair: Image, others: list[Face]
+    networks: Networks, frame: Frame, face: Face, own_hair: Image, person: Image, others: list[Face]
 ) -> Neighbours:
+    """`person` is what the person model saw in the close-up, which is what would be kept."""
     wide = Box.around(tuple(face.centre), WIDE * face.size, WIDE * face.size)
     picture, grid = frame.cropped(wide), (CELLS, CELLS)
     in_frame = resize(crop(np.ones_like(own_hair), wide, fill=0), grid) > 0.5
@@ -85,7 +86,8 @@ def find_neighbours(
         frame.box.relative_to(wide),
         fill=0,
     )
-    sides |= _lopsided_sides(people | hair, own, in_frame)
+    figure = people | hair | (resize(crop(person, wide, fill=0), grid) > 0.55)
+    sides |= _lopsided_sides(figure, _opened(own, 5), in_frame)
     return Neighbours(tuple(sides), own_hair * (1 - stray_in_frame), inseparable)
 
 

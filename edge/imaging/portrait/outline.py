@@ -13,7 +13,6 @@ from edge.errors import RefusalError
 from edge.imaging.frame import Frame, Image, ramp
 from edge.imaging.portrait.framing import SIZE
 from edge.imaging.vision.faces import Face
-from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
 
 _X, _Y = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in SIZE), sparse=True)
 # A head's half width and half length, and points along a neck and shoulder, in face widths from the
@@ -28,10 +27,9 @@ def someone_close() -> RefusalError:
 
 
 def client_alone(
-    networks: Networks, close_up: Frame, face: Face, own_hair: Image, shared_sides: Iterable[int]
+    close_up: Frame, person: Image, face: Face, own_hair: Image, shared_sides: Iterable[int]
 ) -> Image:
     """On a side where somebody else is, only what is surely the client's is kept."""
-    person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
     body = ramp(person, 0.55, 0.9) * _outline(face, *_LARGEST)
     for side in shared_sides:
         weight = ramp(side * (_X - float(face.centre[0])), 0, 0.2 * face.size)

@@ -16,7 +16,7 @@ from edge.imaging.presence.measure import measure
 from edge.imaging.still import Still, find_in_still
 from edge.imaging.vision.client import Head
 from edge.imaging.vision.faces import Face, find_faces, look_closer
-from edge.imaging.vision.inference import Networks
+from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
 
 GROUND = 214, 126, 130  # A warm light grey, as Y, Cb and Cr.
 SMALLEST_FACE = 34
@@ -81,14 +81,16 @@ def cut_out(
 
     back = Box(-view.x, -view.y, *view.size).scaled(SIZE[0] / view.width)
     others += [f.within(back, view.size) for f in close if not _same(near, f)]
-    neighbours = find_neighbours(networks, frame, face, own_hair, others)
+    person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
+    in_frame = crop(resize(person, view.size), frame.box.relative_to(view), fill=0)
+    neighbours = find_neighbours(networks, frame, face, own_hair, in_frame, others)
     if neighbours.inseparable:
         raise someone_close()
     seen, own_hair = (
         resize(crop(values, view, fill=0), SIZE)
         for values in (np.ones_like(own_hair), neighbours.own_hair)
     )
-    keep = client_alone(networks, close_up, near, own_hair, neighbours.sides)
+    keep = client_alone(close_up, person, near, own_hair, neighbours.sides)
     keep = without_faces(keep, near, [other.within(view, SIZE) for other in others])
     return CutOut(view, close_up, keep * seen)
 
