@@ -98,7 +98,8 @@ class ColourChoices:
 
     def change_look(self, changes: LookChanges) -> None:
         given = changes.model_dump(exclude_unset=True)
-        if given.keys() & {"shade", "second"}:  # A shade is first seen as its swatch shows it.
+        if "shade" in given or ("second" in given and self.look.shade is None):
+            # A shade is first seen as its swatch shows it.
             given.setdefault("intensity", 1)
         self.set_look(self.look.model_copy(update={"second": self._second} | given))
 

@@ -139,7 +139,11 @@ class PreviewQueue:
         return self._gate.previews[preview_id]
 
     def _needs_approval(self, request: CutRequest, *, by_stylist: bool) -> bool:
-        return (bool(request.words) and not by_stylist) or not self.allowance_left
+        ran_before = any(
+            p.request == request and p.status in ("done", "failed") for p in self.previews
+        )
+        new_words = bool(request.words) and not (by_stylist or ran_before)
+        return new_words or not self.allowance_left
 
     def _act_on(self, preview: Preview, request: CutRequest, stamp: Stamp) -> None:
         if stamp.decision == "reject":

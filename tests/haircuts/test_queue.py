@@ -193,6 +193,9 @@ def test_a_full_gallery_deletes_nothing_by_itself():
 def test_the_stylists_own_words_do_not_wait_for_the_stylist(salon):
     salon.agree()
     assert salon.request("bob", "Shorter", by_stylist=True).status == "running"
+    salon.finish_previews(PreviewError(Failure.REFUSED, "finish_safety"))
+    salon.wait(1)
+    assert salon.request("bob", "Shorter").status == "running"  # The client tries it again.
 
 
 def test_the_mirror_shows_each_outcome_whichever_request_it_is_of():

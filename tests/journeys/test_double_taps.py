@@ -162,6 +162,16 @@ def test_every_control_of_the_remote(screens, visit):
     assert tapped >= {"Start", "End", "Invite to a preview", "Approve", "Delete them", "Show"}
 
 
+def test_a_quick_tap_elsewhere_is_not_taken_for_a_double_tap(screens, visit):
+    mirror = visit(MirrorPage, screens.service.url)
+    mirror.start()
+    mirror.pick_shade("4.8")
+    expect(mirror.page.locator("[data-resting]")).to_have_count(0)
+    mirror.page.evaluate("window.setTimeout = () => {}")  # What rests now would rest for good.
+    mirror.choose("tab.technique")
+    mirror.choose("technique.face-framing")
+
+
 def test_without_the_guard_a_double_tap_is_caught(screens, visit):
     remote = visit(RemotePage, screens.service.printed("Stylist pairing"))
     remote.page.route("**/base.css", lambda route: route.fulfill(body="", content_type="text/css"))

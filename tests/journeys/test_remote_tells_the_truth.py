@@ -50,6 +50,9 @@ def test_the_remote_turns_the_mirror_and_lights_only_what_it_shows(service, mirr
     expect(mirror.results).to_have_accessible_name(re.compile("bob"))
     lit(remote.button("compare.split"), False)
 
+    mirror.tap("preview.options")
+    remote.show_on_mirror("card")
+    expect(mirror.text("card.how")).to_be_visible()
     remote.show_on_mirror("colour")
     remote.choose("remote.show")
     expect(mirror.results).to_have_accessible_name(re.compile("Pixie"))
@@ -61,7 +64,8 @@ def test_the_remote_turns_the_mirror_and_lights_only_what_it_shows(service, mirr
 def test_a_new_request_moves_nothing_and_an_unchanged_edit_is_an_approval(service, mirror, remote):
     mirror.start()
     service.agree()
-    remote.labelled("Pixie").wait_for()
+    service.settled(service.request_preview("lob"))
+    expect(remote.requests).to_contain_text(remote.words("status.done"))
     places = "(buttons) => buttons.map((button) => [button.textContent, button.offsetTop])"
     before = remote.page.locator("button").evaluate_all(places)
     service.request_preview(words="Shorter")
@@ -71,11 +75,27 @@ def test_a_new_request_moves_nothing_and_an_unchanged_edit_is_an_approval(servic
     assert all(place in after for place in before[1:])
 
     remote.edit("bob", "Shorter")
-    name = service.state["previews"][0]["stamp"]["by"]
-    expect(remote.requests).to_contain_text(f"Approved on remote {name}")
+    name = service.state["previews"][1]["stamp"]["by"]
+    expect(remote.requests.last).to_contain_text(f"Approved on remote {name}")
     expect(remote.text("remote.name", name=name)).to_be_visible()
     expect(mirror.results).to_have_count(1)
     expect(mirror.text("status.edited")).to_have_count(0)
+
+
+def test_on_a_slow_link_quick_taps_add_up(service, mirror, remote):
+    mirror.start()
+    held = []
+    remote.page.route("**/api/look", lambda route: held.append(route), times=1)
+    remote.labelled("6.34 Dark blonde, gold copper").click()
+    remote.choose("shades.mix")
+    for _ in range(3):
+        remote.labelled("Level +").click()
+    remote.choose("tab.advice")
+    remote.tap("hair.dyed")
+    remote.tap("hair.grey")
+    held[0].continue_()
+    lit(remote.button("hair.grey"))
+    assert (service.state["look"]["shade"], service.state["hair"]["dyed"]) == ("9.34", True)
 
 
 def test_it_works_with_no_websocket_and_keeps_its_typing_through_a_drop(service, mirror, visit):

@@ -1,6 +1,6 @@
 // The portrait with its haircut previews.
 
-import { app, set, t } from "../shared/app.js";
+import { app, set, showToast, t } from "../shared/app.js";
 import { ownHairButton } from "../shared/colour.js";
 import { cancelPreview, invite, removePreview, requestPreview } from "../shared/commands.js";
 import {
@@ -8,7 +8,6 @@ import {
   cutPicker,
   drawing,
   hasPaidPreviews,
-  isOpen,
   showToggle,
   statusOf,
 } from "../shared/cuts.js";
@@ -59,7 +58,10 @@ const emptyFigure = () => figure("empty", h("p", null, t("pick_a_cut")));
 
 function portraitFigure() {
   const { portrait } = app.state;
-  const retake = () => (hasPaidPreviews() ? openDialog("newPortrait") : invite());
+  const retake = () => {
+    if (app.state.cap_reached) return showToast("error.daily_cap");
+    return hasPaidPreviews() ? openDialog("newPortrait") : invite();
+  };
   const content = portrait
     ? [
         still(portrait.picture, t("your_portrait")),
@@ -106,9 +108,13 @@ function withoutAPicture(preview) {
   return [
     mark(preview),
     h("p", { role: "status" }, statusOf(preview)),
-    status === "awaiting" && button(t("staff.decide"), () => openDialog("decide", { id })),
-    status === "failed" && button(t("try_again"), tryAgain),
-    isOpen(preview) && button(t("cancel"), () => cancelPreview(preview), { key: "cancel" }),
+    h(
+      "div.chips",
+      null,
+      status === "awaiting" && button(t("staff.decide"), () => openDialog("decide", { id })),
+      status === "failed" && button(t("try_again"), tryAgain),
+      status === "awaiting" && button(t("cancel"), () => cancelPreview(preview), { key: "cancel" }),
+    ),
   ];
 }
 

@@ -71,7 +71,7 @@ function topBar(showing) {
       null,
       offersHaircuts && !agreed && h("p.badge.private", { role: "status" }, t("not_sharing")),
       agreed && h("p.badge.sharing", { role: "status" }, t(sharing)),
-      agreed && button(t("withdraw"), withdraw, { class: "withdraw" }),
+      agreed && button(t("withdraw"), withdraw, { class: "withdraw", "data-repeatable": true }),
     ),
     h(
       "div.actions",

@@ -63,18 +63,7 @@ function confirmCallOff() {
   ];
 }
 
-export function approvalCard(approval) {
-  const decide = (decision) => send("POST", `/api/approvals/${approval.id}`, decision);
-  return h(
-    "section.approval",
-    { key: approval.id, "aria-label": `${t("remote.awaiting")}: ${titleOf(approval)}` },
-    h("p.label", null, t("remote.awaiting")),
-    h("h2", null, titleOf(approval)),
-    summaryOf(approval),
-    decisionForm(approval, decide),
-  );
-}
-
+/** Oldest first, and each that waits in its own place, so that a new one moves no other. */
 export function requests() {
   const { previews } = app.state;
   const list = h("ul.requests", null, previews.map(request));
@@ -84,18 +73,28 @@ export function requests() {
 }
 
 function request(preview) {
+  const approval = app.state.approvals.find(({ id }) => id === preview.id);
+  const summary = [
+    h("p", null, cutName(preview.cut), preview.words && [" ", h("q", null, preview.words)]),
+    h("p.hint", null, joined(statusOf(preview), preview.stamp && stampLine(preview.stamp))),
+  ];
   return h(
     "li",
-    { key: preview.id },
-    h(
-      "div",
-      null,
-      h("p", null, cutName(preview.cut), preview.words && [" ", h("q", null, preview.words)]),
-      h("p.hint", null, joined(statusOf(preview), preview.stamp && stampLine(preview.stamp))),
-    ),
+    { key: preview.id, class: approval && "approval" },
+    h("div.request", null, approval ? decision(approval) : summary),
     isOpen(preview) && button(t("cancel"), () => cancelPreview(preview), { key: "cancel" }),
     showToggle(preview, t("remote.show")),
   );
+}
+
+function decision(approval) {
+  const decide = (decision) => send("POST", `/api/approvals/${approval.id}`, decision);
+  return [
+    h("p.label", null, t("remote.awaiting")),
+    h("h2", null, titleOf(approval)),
+    summaryOf(approval),
+    decisionForm(approval, decide),
+  ];
 }
 
 function stampLine(stamp) {

@@ -11,7 +11,7 @@ import {
   languageChoice,
   latestNews,
 } from "../shared/widgets.js";
-import { approvalCard, haircuts, requests } from "./haircuts.js";
+import { haircuts, requests } from "./haircuts.js";
 
 /** What each choice under "On the mirror" turns it to. */
 const TURNS = {
@@ -39,13 +39,13 @@ function chairStatus() {
 
 /** It stays in view and keeps its height, so that no news moves or covers a control. */
 function header() {
-  const { session, approvals } = app.state;
+  const { session, approvals, seated } = app.state;
   const urgent = warning();
   const review = () => document.querySelector(".approval").scrollIntoView({ block: "center" });
   return h(
     "header",
     null,
-    (urgent || !approvals.length) &&
+    (urgent || !approvals.length || !seated) &&
       h("p.news", { role: "status", "data-urgent": Boolean(urgent) }, urgent || chairStatus()),
     approvals.length > 0 &&
       button(t("remote.waiting", { count: approvals.length }), review, {
@@ -94,21 +94,14 @@ function footnotes() {
 
 function view() {
   if (!app.state) return [disconnected("unpaired")];
-  const { session, approvals, today } = app.state;
+  const { session, today } = app.state;
   const colour = () => colourPanel(app.local.tab ?? "shade", (tab) => set({ tab }));
   // What comes and goes by itself stands last, where it pushes no other control aside.
   return [
     h("h1", null, app.salon.name || "Salon Mirror"),
     header(),
     h("div.column", null, session && h("section.colour", null, colour()), mirrorScreen()),
-    h(
-      "div.column",
-      null,
-      session && today && haircuts(),
-      approvals.map(approvalCard),
-      requests(),
-      footnotes(),
-    ),
+    h("div.column", null, session && today && haircuts(), requests(), footnotes()),
   ];
 }
 

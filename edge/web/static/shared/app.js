@@ -46,8 +46,10 @@ export function takeState(state) {
   const consentEnded = before?.consent === "agreed" && state?.consent !== "agreed";
   const newClient = before?.consultation !== state?.consultation;
   if (newClient || consentEnded) app.local = {};
-  const noticeCameUp = before?.screen.showing !== "notice" && state?.screen.showing === "notice";
-  if (newClient || noticeCameUp) app.toast = null;
+  const turned = before?.screen.showing !== state?.screen.showing;
+  if (turned) delete app.local.dialog;
+  const cameBack = state?.seated && !before?.seated;
+  if (newClient || cameBack || (turned && state?.screen.showing === "notice")) app.toast = null;
   app.state = state;
   draw();
 }

@@ -10,8 +10,10 @@ import { button, choice } from "./widgets.js";
 const TOOLS = {
   preview_cut: {
     title: ({ cut }) => cutName(cut),
-    summary: ({ words }) =>
-      words ? h("q", null, words) : h("p.hint", null, t("remote.past_allowance")),
+    summary: ({ words }) => [
+      words && h("q", null, words),
+      !app.state.allowance && h("p.hint", null, t("remote.past_allowance")),
+    ],
     editor: cutEditor,
   },
 };

@@ -43,15 +43,17 @@ export function ownHairButton() {
   return button(t("own_hair"), () => setLook({ shade: null }), props);
 }
 
+function withTheLookToggled({ look, favourites }) {
+  const others = favourites.filter((favourite) => !sameLook(favourite, look));
+  const most = app.salon.most_favourites;
+  if (others.length === most) return showToast("favourites_full", { most });
+  return others.length < favourites.length ? others : [...others, look];
+}
+
 function heading() {
   const { look, favourites, advice, untouched } = app.state;
-  const others = favourites.filter((favourite) => !sameLook(favourite, look));
-  const kept = others.length < favourites.length;
-  const most = app.salon.most_favourites;
-  const keep = () => {
-    if (others.length === most) return showToast("favourites_full", { most });
-    return setFavourites(kept ? others : [...others, look]);
-  };
+  const kept = favourites.some((favourite) => sameLook(favourite, look));
+  const keep = () => setFavourites(withTheLookToggled);
   const detail = joined(lookDetail(look), advice && t(`process.${advice.process}`));
   return h(
     "div.look",
@@ -94,7 +96,8 @@ function technique(openTab) {
 function advice() {
   const { advice, hair } = app.state;
   const { level, dyed, grey } = hair;
-  const correct = (changes) => setHair({ level, dyed, grey, ...changes });
+  const correct = (changes) =>
+    setHair(({ hair: { level, dyed, grey } }) => ({ level, dyed, grey, ...changes }));
   const lines = advice
     ? [
         t(`advice.${advice.process}`),

@@ -1,5 +1,6 @@
 // The commands that both pages send.
 
+import { app } from "./app.js";
 import { send } from "./link.js";
 
 export const startSession = () => send("POST", "/api/session");
@@ -7,11 +8,14 @@ export const endSession = () => send("DELETE", "/api/session");
 export const turnScreen = (changes) => send("PATCH", "/api/screen", changes);
 export const invite = () => turnScreen({ invited: true });
 
-export const setLook = (look) => inTurn("PUT", "/api/look", look);
-export const changeLook = (changes) => inTurn("PATCH", "/api/look", changes);
-export const setFavourites = (looks) => inTurn("PUT", "/api/favourites", looks);
-export const setComparison = (comparison) => inTurn("PUT", "/api/comparison", comparison);
-export const setHair = (hair) => inTurn("PUT", "/api/hair", hair);
+export const setLook = (look) => inTurn("PUT", "/api/look", () => look);
+export const changeLook = (changes) => inTurn("PATCH", "/api/look", () => changes);
+export const setComparison = (comparison) => inTurn("PUT", "/api/comparison", () => comparison);
+
+// These take a function from the state to the body.
+export const stepLook = (changesFor) => inTurn("PATCH", "/api/look", changesFor);
+export const setFavourites = (looksFor) => inTurn("PUT", "/api/favourites", looksFor);
+export const setHair = (hairFor) => inTurn("PUT", "/api/hair", hairFor);
 
 export const requestPreview = (request) => send("POST", "/api/previews", request);
 export const cancelPreview = ({ id }) => send("DELETE", `/api/previews/${id}/request`);
@@ -19,11 +23,19 @@ export const removePreview = ({ id }) => send("DELETE", `/api/previews/${id}`);
 export const showPreview = ({ id }, shown) =>
   send(shown ? "PUT" : "DELETE", `/api/previews/${id}/shown`);
 
-let last = Promise.resolve();
+const REPLY_AHEAD_MS = 1000;
+let last = Promise.resolve({});
 
-/** Two quick taps must arrive in their order. */
-function inTurn(...request) {
-  last = last.then(() => send(...request));
+/**
+ * Quick taps add up: each waits for the one before and builds on its reply, which on a slow link
+ * is ahead of the state on the page. With no body, nothing is sent.
+ */
+function inTurn(method, path, bodyFor) {
+  last = last.then(async ({ reply, at }) => {
+    const state = reply && performance.now() - at < REPLY_AHEAD_MS ? reply : app.state;
+    const body = state && bodyFor(state);
+    return body ? { reply: await send(method, path, body), at: performance.now() } : { reply, at };
+  });
   return last;
 }
 

@@ -1,7 +1,7 @@
 // Composing a code from a level and two reflects.
 
 import { app, t } from "./app.js";
-import { changeLook } from "./commands.js";
+import { stepLook } from "./commands.js";
 import { h } from "./dom.js";
 import { button, field } from "./widgets.js";
 
@@ -9,16 +9,21 @@ const FIRST_DIGITS = [6, 0, 0];
 
 export function mixer(target) {
   const { codes, reflects } = app.salon.mix;
-  const digits = app.state.shades[app.state.look[target]]?.digits ?? FIRST_DIGITS;
+  const digitsIn = ({ shades, look }) => shades[look[target]]?.digits ?? FIRST_DIGITS;
+  const digits = digitsIn(app.state);
   const stepper = (place, name, shown) => {
     const step = (sign, by) => {
-      const [level, first, second] = digits.with(place, digits[place] + by);
-      const code = codes[level]?.[first]?.[second];
-      return button(sign, () => changeLook({ [target]: code }), {
+      const changesFor = (state) => {
+        const from = digitsIn(state);
+        const [level, first, second] = from.with(place, from[place] + by);
+        const code = codes[level]?.[first]?.[second];
+        return code && { [target]: code };
+      };
+      return button(sign, () => stepLook(changesFor), {
         class: "round",
         "aria-label": `${name} ${sign}`,
         "data-repeatable": true,
-        disabled: !code,
+        disabled: !changesFor(app.state),
       });
     };
     return field(name, h("div.stepper", null, step("−", -1), h("p", null, shown), step("+", 1)));
