@@ -17,6 +17,7 @@ WCAG_FAULTS = """async () => {
 def faults_of(device):
     if not device.page.evaluate("'axe' in window"):
         device.page.evaluate(AXE.read_text())
+    device.page.evaluate("scrollTo(0, 0)")  # Or some control is half under the remote's top bar.
     return layout_faults_of(device) + device.page.evaluate(WCAG_FAULTS)
 
 

@@ -106,7 +106,8 @@ class SalonPage:
         self.choose(f"group.{CUTS[cut].group}")
         if words:
             self.page.get_by_label(self.words("words")).fill(words)
-        self.labelled(CUTS[cut].names[self.language]).click()
+        name = CUTS[cut].names[self.language]
+        self.page.locator(".cuts").get_by_role("button", name=name, exact=True).click()
         expect(self.page.get_by_label(self.words("words"))).to_have_value("")
 
     def reject(self, reason):

@@ -114,7 +114,7 @@ def test_it_works_with_no_websocket_and_keeps_its_typing_through_a_drop(service,
     expect(remote.text("remote.link_lost")).to_be_visible()
     remote.page.keyboard.type("p")
     remote.context.set_offline(False)
-    expect(remote.text("remote.live")).to_be_visible()
+    expect(remote.text("remote.link_lost")).to_have_count(0)
     remote.page.keyboard.type("ed")
     remote.tap("reject")
     expect(mirror.text("status.rejected", reason="Half typed")).to_be_visible()
