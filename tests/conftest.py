@@ -5,10 +5,16 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from edge.imaging.vision.models import ensure_models
 from tests.served import ServedMirror
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    # Some tests give the command another home, and so another cache.
+    os.environ["SALON_MIRROR_MODELS"] = str(ensure_models())
 
 
 def pytest_addoption(parser):
@@ -35,7 +41,6 @@ def test_data():
 @pytest.fixture(scope="session")
 def networks():
     from edge.imaging.vision.inference import Networks
-    from edge.imaging.vision.models import ensure_models
 
     return Networks.load(ensure_models())
 

@@ -13,6 +13,7 @@ from edge.imaging.vision.faces import Face
 LIKELY = 0.3  # Hair regions are drawn at this probability, so faint braids stay joined to the head.
 SOLID = 0.55
 SURE_FACE = 0.7
+GUESSED_SIZE = 0.35  # Of the frame's shorter side.
 INCUMBENT_BIAS = 3.0  # How much better placed someone must be to take over from the client.
 
 
@@ -92,6 +93,11 @@ def find_heads(faces: list[Face], regions: Regions) -> list[Head]:
         faceless[(regions.near(head, 0.8) > 0) & plausible] = 0
     largest = np.argsort(faceless)[::-1][:3]
     return heads + [regions.head_of(region) for region in largest if faceless[region] > 25]
+
+
+def guess_head(frame: Box, across: float = 0.5) -> Head:
+    """Where to look for a head that has neither a face nor hair that the hair model knows."""
+    return Head(np.multiply(frame.size, (across, 0.5)), GUESSED_SIZE * min(frame.size))
 
 
 def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | None:

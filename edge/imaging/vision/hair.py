@@ -21,7 +21,7 @@ class Hair:
     layout: HairLayout
     head: Head
     strength: float
-    """0 for a bald head, 1 for a head of hair."""
+    """0 for a bald or covered head, 1 for a head of hair."""
     age: int = 0
     """How many frames it has been carried for, before this one."""
     change: Image = field(default_factory=lambda: np.zeros((1, 1), np.float32))
@@ -37,14 +37,22 @@ class Hair:
 
     def regridded(self, values: Image, view: Box, grid: tuple[int, int]) -> Image:
         """One of the maps on another grid, laid over another box."""
-        per_pixel = np.divide(self.grid, self.box.size)
-        step = per_pixel * view.size / grid
-        start = per_pixel * view.relative_to(self.box)[:2] + (step - 1) / 2
-        matrix = np.array([[step[0], 0, start[0]], [0, step[1], start[1]]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(values, matrix, grid, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return regrid(values, self.box, view, grid)
 
     def seen_in(self, view: Box, scale: float) -> "Hair":
         """As it is in a resized crop of the frame."""
         head = Head((self.head.centre - view[:2]) * scale, self.head.size * scale)
         return replace(self, box=self.box.relative_to(view).scaled(scale), head=head)
+
+
+def regrid(
+    values: Image, box: Box, view: Box, grid: tuple[int, int], fill: float | None = None
+) -> Image:
+    """A map that covers `box`, on a grid that covers `view`. `fill` is as in `crop`."""
+    per_pixel = np.divide(Box.of(values).size, box.size)
+    step = per_pixel * view.size / grid
+    start = per_pixel * view.relative_to(box)[:2] + (step - 1) / 2
+    matrix = np.array([[step[0], 0, start[0]], [0, step[1], start[1]]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    border = cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
+    return cv2.warpAffine(values, matrix, grid, None, flags, border, [fill or 0] * 4)

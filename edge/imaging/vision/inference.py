@@ -1,4 +1,4 @@
-"""The three models as plain functions of an RGB picture."""
+"""The models as plain functions of an RGB picture."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 from edge.imaging.frame import Image
 from edge.imaging.vision import models
+from edge.imaging.vision.parts_model import PARTS_INPUT, WEIGHTS, part_logits
 
 HAIR_INPUT = 512, 512  # A smaller input is cheaper, but fails on braids, locs and curls.
 FACES_INPUT = 192, 192
@@ -19,6 +20,11 @@ PEOPLE_INPUT = 256, 256
 class HairEngine(Protocol):
     def __call__(self, rgb: Image, /) -> Image:
         """The probability of hair at each pixel of a picture of HAIR_INPUT."""
+
+
+class PartsEngine(Protocol):
+    def __call__(self, rgb: Image, /) -> Image:
+        """The probability of each `Part`, in a picture of PARTS_INPUT."""
 
 
 class LiteRtModel:
@@ -44,20 +50,37 @@ class LiteRtHair:
     def __call__(self, rgb: Image) -> Image:
         cv2.mixChannels([rgb], [self._input], [0, 0, 1, 1, 2, 2])
         background, hair = cv2.split(self._model(self._input)[0])
-        odds_against: Image = cv2.exp(cv2.subtract(background, hair))
-        odds_against += 1
-        return np.reciprocal(odds_against, out=odds_against)
+        return _probability(against=cv2.subtract(background, hair))
+
+
+class LiteRtParts:
+    def __init__(self, backbone: Path, weights: Path = WEIGHTS) -> None:
+        self._backbone = LiteRtModel(backbone)
+        with np.load(weights) as stored:
+            self._weights = {name: stored[name].astype(np.float32) for name in stored}
+
+    def __call__(self, rgb: Image) -> Image:
+        (tokens,) = self._backbone(rgb)
+        return _probability(against=-part_logits(self._weights, tokens[None])[0])
+
+
+def _probability(against: Image) -> Image:
+    odds: Image = cv2.exp(against)
+    odds += 1
+    return np.reciprocal(odds, out=odds)
 
 
 @dataclass(frozen=True)
 class Networks:
     hair: HairEngine
+    parts: PartsEngine
     faces: LiteRtModel
     people: LiteRtModel
 
     def forget(self) -> None:
         """A model keeps its last input, and all that it made of it, until it runs again."""
         self.hair(np.zeros((*HAIR_INPUT, 3), np.uint8))
+        self.parts(np.zeros((*PARTS_INPUT, 3), np.uint8))
         self.faces(np.zeros((*FACES_INPUT, 3), np.uint8))
         self.people(np.zeros((*PEOPLE_INPUT, 3), np.uint8))
 
@@ -71,4 +94,4 @@ class Networks:
         else:
             hair = LiteRtHair(folder / models.HAIR.name)
         faces, people = (LiteRtModel(folder / m.name) for m in (models.FACES, models.PEOPLE))
-        return cls(hair, faces, people)
+        return cls(hair, LiteRtParts(folder / models.BACKBONE.name), faces, people)

@@ -70,7 +70,7 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
         return None
     planes, probability = (frame.half_y, frame.cb, frame.cr), hair.probability
     pixels = [resize(crop(plane, hair.box), hair.grid).astype(np.float32) for plane in planes]
-    solid = ramp(probability, 0.45, 0.87)
+    solid = ramp(probability, 0.55, 0.9)
     if (
         last is not None
         and last.alpha.shape == probability.shape
@@ -81,7 +81,7 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
         colours = _fit_colours(hair, pixels, solid)
 
     share = cv2.accumulateProduct(
-        colours.model_weight, ramp(probability, 0.17, 0.52), colours.offset.copy()
+        colours.model_weight, ramp(probability, 0.3, 0.64), colours.offset.copy()
     )
     for slope, plane in zip(colours.slopes, pixels, strict=True):
         cv2.accumulateProduct(slope, plane, share)
@@ -90,7 +90,7 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
         share, 1 + STRAND_SHARPNESS, cv2.blur(share, (5, 5)), -STRAND_SHARPNESS, 0
     )
     # The dead zones keep noise off the background and let solid hair take the full colour.
-    alpha = ramp(share, 0.06, 0.94) * ramp(probability * colours.hint_gain, 0.16, 0.44)
+    alpha = ramp(share, 0.06, 0.94) * ramp(probability * colours.hint_gain, 0.2, 0.5)
     alpha = np.maximum(alpha, solid * colours.floor)
     if hair.strength < 1:
         alpha *= hair.strength

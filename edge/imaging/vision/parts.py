@@ -1,0 +1,92 @@
+"""What is hair, skin, beard or cloth around one head.
+
+The parts model is slow and coarse, so it looks only at first and when the pose has changed.
+In between, its answer is carried along with the head.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from edge.imaging.frame import Box, Frame, Image, ramp
+from edge.imaging.vision.client import Head
+from edge.imaging.vision.hair import regrid
+from edge.imaging.vision.inference import PartsEngine
+from edge.imaging.vision.key_picture import KeyPicture
+from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
+
+PARTS_SHARE = 0.6  # Of the fused answer. Against labelled photos, 0.5 to 0.7 score alike.
+LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
+NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
+CHANGED = 12, 30  # Grey levels at one place, between which trust in the last look runs out.
+# Where the parts model gives hair less than this, what else it sees there overrules the hair model.
+NO_HAIR = 0.25, 0.05
+SOMETHING_ELSE = 0.3, 0.7
+_NOT_HAIR = np.array([[part is not Part.HAIR for part in Part]], np.float32)
+_CHANGE_BLUR = 5, 5  # In thumbnail pixels, as a single one changes by noise alone.
+
+
+@dataclass(frozen=True, repr=False)
+class Parts:
+    box: Box
+    maps: Image
+    """A channel for each `Part`."""
+    trust: Image
+    """0 where the picture has changed since the model looked."""
+
+    @property
+    def hair(self) -> Image:
+        return cv2.extractChannel(self.maps, Part.HAIR)
+
+    def fused_with(self, hair_model: Image, view: Box) -> Image:
+        """`hair_model` covers `view`. Its edges are finer, but it takes much else for hair."""
+        hair, other = self.hair, cv2.transform(self.maps, _NOT_HAIR)
+        overruled = ramp(other, *SOMETHING_ELSE) * ramp(hair, *NO_HAIR)
+        share = PARTS_SHARE * self.trust
+        # As a gain and an offset, which are 1 and 0 past the box, where the model has not looked.
+        terms = cv2.merge([1 - (1 - share) * (1 - overruled), share * hair])
+        loss, offset = cv2.split(regrid(terms, self.box, view, Box.of(hair_model).size, fill=0))
+        return cv2.accumulateProduct(hair_model, 1 - loss, offset)
+
+
+class PartsMemory:
+    def __init__(self, engine: PartsEngine) -> None:
+        self._engine = engine
+        self._seen: tuple[Parts, KeyPicture] | None = None
+        self._shift = np.zeros(2)
+        self._looks = self._averaged = 0
+
+    @property
+    def well_averaged(self) -> bool:
+        return self._looks >= LOOKS_AVERAGED
+
+    def recall(self, frame: Frame, moved: Image) -> Parts | None:
+        """The last look, if it still fits. The head has `moved` so far since the last call."""
+        if self._seen is None:
+            return None
+        parts, key = self._seen
+        guess = np.round(self._shift + moved)
+        box = parts.box.moved(int(guess[0]), int(guess[1]))
+        match = key.match(frame, box)
+        self._shift = guess + match.residue
+        if match.mismatch > NEW_POSE:
+            return None
+        change = cv2.resize(cv2.blur(match.change, _CHANGE_BLUR), PARTS_OUTPUT)
+        return Parts(box, match.carry(parts.maps), 1 - ramp(change, *CHANGED))
+
+    def look(self, frame: Frame, view: Box, head: Head, recalled: Parts | None) -> Parts:
+        """Every other look is in a mirror, and each is averaged with what still fits."""
+        rgb = frame.cropped(view).to_rgb(PARTS_INPUT)
+        mirrored = self._looks % 2
+        maps = self._engine(cv2.flip(rgb, 1) if mirrored else rgb)
+        maps = cv2.flip(maps, 1) if mirrored else maps
+        self._looks += 1
+        self._averaged = 1 if recalled is None else min(self._averaged + 1, LOOKS_AVERAGED)
+        if recalled is not None:
+            old = regrid(recalled.maps, recalled.box, view, PARTS_OUTPUT)
+            kept = regrid(recalled.trust, recalled.box, view, PARTS_OUTPUT, fill=0)
+            maps += (old - maps) * (kept * (1 - 1 / self._averaged))[..., None]
+        parts = Parts(view, maps, np.ones(PARTS_OUTPUT, np.float32))
+        self._seen, self._shift = (parts, KeyPicture(frame, view, parts.hair, head)), np.zeros(2)
+        return parts
