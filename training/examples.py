@@ -8,12 +8,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from edge.imaging.frame import Image, ramp
+from edge.errors import UserError
+from edge.imaging.frame import Image
 from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
-from training import cloth, hair
+from training import cloth, hair, room
 from training.portraits import FACE_PIXELS, Portrait
-from training.scene import Scene, coloured, noise
-from training.surfaces import Patches, any_colour, hair_colour, tiled
+from training.scene import Scene
+from training.surfaces import Patches
 
 DRAWN_SIDE = 336  # Larger than the model's input, so that fine strands are averaged as in a photo.
 
@@ -36,6 +37,7 @@ CHANGES = (
     Change(None, 18, lambda _: True),
     Change(None, 10, _long_haired),
     Change(hair.whiten, 7),
+    Change(hair.bleach, 5),
     Change(hair.dye_vividly, 4),
     Change(hair.make_bald, 4, _short_haired),
     Change(hair.crop_short, 4, _short_haired),
@@ -47,9 +49,9 @@ CHANGES = (
     Change(cloth.wrap, 4),
     Change(cloth.towel, 6),
     Change(cloth.brimmed_hat, 4),
-    Change(cloth.headphones, 4),
+    Change(cloth.headphones, 5),
 )
-CAPES, OTHER_ROOMS, SHADOWS = 0.12, 0.25, 0.25  # The shares of examples that have them.
+CAPES, OTHER_ROOMS, SHADOWS = 0.12, 0.3, 0.25  # The shares of examples that have them.
 
 
 class Example(NamedTuple):
@@ -66,6 +68,9 @@ class Examples:
             for part in (Part.HAIR, Part.COVERING, None)
         }
 
+        if not all(self._patches.values()):
+            raise UserError("The portraits must show some hair, some clothes and some of a room.")
+
     def make(self, random: Generator) -> Example:
         weights = np.array([change.weight for change in CHANGES])
         change = CHANGES[random.choice(len(CHANGES), p=weights / weights.sum())]
@@ -73,15 +78,15 @@ class Examples:
         portrait = suited[random.integers(len(suited))]
         view = _any_view(random, portrait)
         scene = portrait.scene.mapped(view, (DRAWN_SIDE, DRAWN_SIDE))
-        if random.random() < OTHER_ROOMS:
-            self._change_room(random, scene)
+        if random.random() < OTHER_ROOMS and not portrait.wears_hat:
+            room.change_room(random, scene, self._patches)
         if random.random() < CAPES:
             cloth.cape(random, scene, self._patches)
         if change.draw is not None:
             change.draw(random, scene, self._patches)
         if random.random() < SHADOWS:
-            _cast_shadow(random, scene)
-        rgb = _through_a_camera(random, scene)
+            room.cast_shadow(random, scene)
+        rgb = room.through_a_camera(random, scene)
         outside = 1 - cv2.warpAffine(portrait.in_photo, view, scene.size)
         scene.label(outside, None)
         rgb += (0.5 - rgb) * cv2.resize(outside, PARTS_INPUT)[..., None]
@@ -91,50 +96,16 @@ class Examples:
         )
         return Example(*(cv2.convertScaleAbs(v.clip(0, 1), alpha=255) for v in (rgb, *labels)))
 
-    def _change_room(self, random: Generator, scene: Scene) -> None:
-        """Often one that is as dark as hair, or as brown."""
-        colour = any_colour(random) if random.random() < 0.4 else hair_colour(random)
-        mottled = 1 + random.uniform(0, 0.4) * noise(random, scene, random.uniform(0.05, 1))
-        sitter = np.maximum(ramp(scene.person, 0.3, 0.7), scene.hair)
-        real = random.random() < 0.5
-        room = (
-            tiled(random, self._patches[None], *scene.places) if real else coloured(mottled, colour)
-        )
-        scene.draw(room, 1 - sitter, None)
-
 
 def _any_view(random: Generator, portrait: Portrait) -> Image:
     """From a close-up that cuts the hair off, to head and shoulders."""
-    side = math.exp(random.uniform(math.log(1.45), math.log(4.4)))
-    place = portrait.scene.skull[0], 0.33 * side - 0.9
-    place = np.add(place, random.normal(0, 0.18 if side < 2 else 0.07 * side, 2))
+    side = math.exp(random.uniform(math.log(1.25), math.log(4.4)))
+    middle = portrait.scene.skull[0], 0.33 * side - 0.9
+    place = np.add(middle, random.normal(0, 0.18 if side < 2 else 0.07 * side, 2))
     centre = portrait.scene.to_pixels @ (*place, 1)
     tilt = random.normal(0, 35 if random.random() < 0.1 else 7)
-    view = cv2.getRotationMatrix2D(tuple(centre), tilt, DRAWN_SIDE / (side * FACE_PIXELS))
+    view: Image = cv2.getRotationMatrix2D(tuple(centre), tilt, DRAWN_SIDE / (side * FACE_PIXELS))
     view[:, 2] += DRAWN_SIDE / 2 - centre
     if random.random() < 0.5:
         view[0] = (0, 0, DRAWN_SIDE - 1) - view[0]
     return view
-
-
-def _cast_shadow(random: Generator, scene: Scene) -> None:
-    x, y = scene.places
-    angle, edge = random.choice([0, math.pi]) + random.normal(0, 0.6), random.uniform(-0.1, 0.4)
-    across = x * math.cos(angle) + y * math.sin(angle) + 0.08 * noise(random, scene, 0.3)
-    scene.darken(ramp(across, edge - random.uniform(0.05, 0.5), edge) * random.uniform(0.4, 0.88))
-
-
-def _through_a_camera(random: Generator, scene: Scene) -> Image:
-    """Exposure, white balance, coloured light, focus, noise and compression."""
-    rgb = cv2.resize(scene.rgb.clip(0, 1), PARTS_INPUT, interpolation=cv2.INTER_AREA)
-    cast = 0.35 if random.random() < 0.12 else 0.06
-    gains = np.exp(random.normal(0, cast, 3) + random.normal(-0.05, 0.18))
-    saturation = 0 if random.random() < 0.04 else random.uniform(0.7, 1.3)
-    mixing = np.diag(gains) @ (saturation * np.eye(3) + (1 - saturation) / 3)
-    rgb = cv2.transform(rgb, mixing).clip(0, 1) ** math.exp(random.normal(0.05, 0.22))
-    if random.random() < 0.2:
-        rgb = cv2.GaussianBlur(rgb, (0, 0), random.uniform(0.4, 1.2))
-    rgb += random.standard_normal(rgb.shape, np.float32) * random.choice([0, 0.004, 0.015])
-    quality = cv2.IMWRITE_JPEG_QUALITY, int(random.integers(70, 100))
-    jpeg = cv2.imencode(".jpg", cv2.convertScaleAbs(rgb.clip(0, 1), alpha=255), quality)[1]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.float32) / 255

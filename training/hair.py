@@ -27,6 +27,17 @@ def whiten(random: Generator, scene: Scene, _patches: Patches) -> None:
         scene.tint(_scalp(random, scene), gaps * scene.hair * _skull(scene))
 
 
+def bleach(random: Generator, scene: Scene, _patches: Patches) -> None:
+    """To near the colour of the skin. The hair model misses such locks, so photos lack them."""
+    blonde = (
+        _skin_colour(scene)
+        * random.uniform(0.75, 1.1)
+        * (1, random.uniform(1, 1.12), random.uniform(0.8, 1.05))
+    )
+    share = scene.hair * ramp(noise(random, scene, 0.4), random.uniform(-3, 0), 0.5)
+    _recolour(random, scene, blonde, share, contrast=random.uniform(0.12, 0.28))
+
+
 def dye_vividly(random: Generator, scene: Scene, _patches: Patches) -> None:
     share = scene.hair
     for _ in range(random.integers(1, 3)):
@@ -165,14 +176,17 @@ def _hairline(random: Generator, scene: Scene) -> Image:
     return np.asarray(_skull(scene) * ramp(line - y, -0.02, 0.02))
 
 
-def _scalp(random: Generator, scene: Scene) -> Image:
-    """Bare skin, in the colour of the forehead and cheeks."""
+def _skin_colour(scene: Scene) -> Image:
+    """Of the forehead and cheeks."""
     skin = scene.ellipse((0.4 * scene.turn, -0.2), (0.3, 0.3)) * scene.parts[..., Part.SKIN]
-    colour = np.array(cv2.mean(scene.rgb, (skin > 0.5).view(np.uint8))[:3])
+    return np.array(cv2.mean(scene.rgb, (skin > 0.5).view(np.uint8))[:3])
+
+
+def _scalp(random: Generator, scene: Scene) -> Image:
     light = rounded(random, scene, scene.ellipse((scene.skull[0], -0.1), (0.56, 0.82)))
     light *= 1 + 0.02 * noise(random, scene, 0.02)
     shine = scene.ellipse((random.normal(0, 0.15), -0.65), (0.16, 0.1), 1) * random.uniform(0, 0.3)
-    return np.asarray(coloured(light * 1.1, colour) + shine[..., None])
+    return np.asarray(coloured(light * 1.1, _skin_colour(scene)) + shine[..., None])
 
 
 def _recolour(

@@ -44,9 +44,9 @@ class Portrait:
         for part, share in ((Part.HAIR, scene.hair), (Part.COVERING, cloth), (None, room)):
             solid = (share * self.in_photo > 0.8).view(np.uint8)
             depth = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
-            _, reach, _, centre = cv2.minMaxLoc(depth)
+            _, reach, _, (column, row) = cv2.minMaxLoc(depth)
             if reach > 0.17 * FACE_PIXELS:
-                found[part] = crop(self.scene.rgb, Box.around(centre, 2 * reach, 2 * reach))
+                found[part] = crop(self.scene.rgb, Box.around((column, row), 2 * reach, 2 * reach))
         return found
 
 

@@ -26,9 +26,8 @@ def hair_colour(random: Generator) -> Image:
     """Black to blonde, and mostly dark."""
     if random.random() < 0.4:
         return np.asarray(random.uniform(0.06, 0.24) * random.uniform(0.93, 1.07, 3))
-    return np.exp(
-        -_MELANIN * random.uniform(0.85, 1.15, 3) * random.uniform(0.4, 2.2)
-    ) * random.uniform(0.55, 1)
+    absorbed = _MELANIN * random.uniform(0.85, 1.15, 3) * random.uniform(0.4, 2.2)
+    return np.asarray(np.exp(-absorbed) * random.uniform(0.55, 1))
 
 
 def rounded(random: Generator, scene: Scene, shape: Image) -> Image:
@@ -51,5 +50,7 @@ def tiled(random: Generator, patches: list[Image], x: Image, y: Image) -> Image:
     sides = np.array([len(patch) for patch in patches])
     patch = patches[random.choice(len(patches), p=sides / sides.sum())]
     scale = FACE_PIXELS * random.uniform(0.4, 1)
-    columns, rows = (np.float32(place * scale + random.uniform(0, len(patch))) for place in (x, y))
+    columns, rows = (
+        np.asarray(place * scale + random.uniform(0, len(patch)), np.float32) for place in (x, y)
+    )
     return cv2.remap(patch, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)

@@ -9,7 +9,8 @@ from edge.imaging.vision.finder import HairFinder, settle
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.matte import Matte, refine
-from edge.imaging.vision.segmenter import PASSES_TO_SETTLE, PHOTO_DETAIL
+from edge.imaging.vision.scanner import PASSES_TO_SETTLE
+from edge.imaging.vision.segmenter import PHOTO_DETAIL
 
 SEARCH_PIXELS = 4_000_000  # The hair is found at this size, and refined at the picture's own.
 

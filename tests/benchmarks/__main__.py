@@ -6,7 +6,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.benchmarks import browser, live, presence, quality, waiting
+from tests.benchmarks import browser, live, masks, presence, quality, waiting
 from tests.served import ServedMirror
 
 PARTS = {
@@ -18,6 +18,8 @@ PARTS = {
         live.starved,
         browser.painting,
         browser.remote,
+        masks.masks,
+        masks.settling,
         quality.tracking,
         quality.flicker,
         quality.colour,

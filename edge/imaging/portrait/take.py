@@ -1,6 +1,5 @@
 """The client's head and shoulders on a plain ground, or the reason for a retake."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -73,14 +72,14 @@ def cut_out(
     close_up, near = frame.cropped(view).resized(SIZE), face.within(view, SIZE)
     # A second, closer look: from afar, the back of a head can pass for a face.
     close = find_faces(networks.faces, close_up, POSSIBLE_FACE)
-    if not any(_same(near, found) and _is_frontal(found) for found in close):
+    if not any(near.is_same(found) and _is_frontal(found) for found in close):
         raise no_face()
-    others = [f for f in find_faces(networks.faces, frame, POSSIBLE_FACE) if not _same(face, f)]
+    others = [f for f in find_faces(networks.faces, frame, POSSIBLE_FACE) if not face.is_same(f)]
     if client is not None and _is_another(networks, frame, still, others, client):
         raise no_face()
 
     back = Box(-view.x, -view.y, *view.size).scaled(SIZE[0] / view.width)
-    others += [f.within(back, view.size) for f in close if not _same(near, f)]
+    others += [f.within(back, view.size) for f in close if not near.is_same(f)]
     person = cv2.resize(networks.people(close_up.to_rgb(PEOPLE_INPUT))[0], SIZE)
     in_frame = crop(resize(person, view.size), frame.box.relative_to(view), fill=0)
     neighbours = find_neighbours(networks, frame, face, own_hair, in_frame, others)
@@ -93,10 +92,6 @@ def cut_out(
     keep = client_alone(close_up, person, near, own_hair, neighbours.sides)
     keep = without_faces(keep, near, [other.within(view, SIZE) for other in others])
     return CutOut(view, close_up, keep * seen)
-
-
-def _same(face: Face, other: Face) -> bool:
-    return math.dist(face.centre, other.centre) < 0.35 * face.size
 
 
 def _is_frontal(face: Face) -> bool:

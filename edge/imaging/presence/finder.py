@@ -18,7 +18,8 @@ from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.passes import INTERVAL_SEARCHING, INTERVAL_UNSETTLED
 from edge.imaging.vision.people import People
-from edge.imaging.vision.segmenter import HairSegmenter, Scan
+from edge.imaging.vision.scanner import Scan
+from edge.imaging.vision.segmenter import HairSegmenter
 
 SAME_HEAD = 0.9  # In face widths: how far from where it was expected a head may be found.
 SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
@@ -192,7 +193,7 @@ class ChairFinder:
         if not self._identity.present:
             hasty = now - self._certain_at < SECONDS_OF_HASTE
             return INTERVAL_UNCERTAIN if hasty else INTERVAL_SEARCHING
-        return math.inf if self._segmenter.well_averaged else INTERVAL_SEARCHING
+        return math.inf
 
 
 def _found_again(expected: Head, scan: Scan, people: People, unbroken: bool) -> Head | None:

@@ -12,8 +12,8 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from edge.imaging.frame import Image
-from edge.imaging.vision.parts_model import PATCH, PATCHES
 from edge.imaging.vision.litert_graph import Graph, Tensor
+from edge.imaging.vision.parts_model import PATCH, PATCHES
 
 # The early block knows where edges are, the late ones what things are. Two more add nothing.
 TAPPED_BLOCKS = 3, 6, 8, 10

@@ -13,6 +13,15 @@ from edge.imaging.vision.faces import Face
 LIKELY = 0.3  # Hair regions are drawn at this probability, so faint braids stay joined to the head.
 SOLID = 0.55
 SURE_FACE = 0.7
+GRID_CELLS = 20_000
+# In head sizes: from a face's middle up to the head's, and the reach of one head.
+ABOVE_FACE, SAME_PLACE = 0.2, 0.8
+# From behind, a head's size is so many times its hair's greatest depth, or the root of its area.
+THICKEST, SIZE_BY_DEPTH, SIZE_BY_AREA = 0.7, 1.2, 0.6
+MOST_HAIR = 12  # Square face widths. A small face beside more is someone further back.
+MOST_FACELESS, SMALLEST_FACELESS = 3, 25  # Heads, and cells.
+FACELESS_CONFIDENCE = 0.7
+FURTHER_BACK = 0.9  # Of the client's size.
 GUESSED_SIZE = 0.35  # Of the frame's shorter side.
 INCUMBENT_BIAS = 3.0  # How much better placed someone must be to take over from the client.
 
@@ -28,7 +37,7 @@ class Head:
 
     @classmethod
     def of(cls, face: Face) -> "Head":
-        return cls(face.centre - 0.2 * face.size * face.down, face.size, face)
+        return cls(face.centre - ABOVE_FACE * face.size * face.down, face.size, face)
 
     @property
     def clear_face(self) -> Face | None:
@@ -52,7 +61,7 @@ class Regions:
 
     def __init__(self, probability: Image) -> None:
         box = Box.of(probability)
-        self.step = max(1.0, math.sqrt(box.area / 20_000))
+        self.step = max(1.0, math.sqrt(box.area / GRID_CELLS))
         size = max(round(box.width / self.step), 1), max(round(box.height / self.step), 1)
         self.probability = resize(probability, size)
         self.labels: Image
@@ -76,11 +85,12 @@ class Regions:
         """A head seen from behind: the thickest part of its hair."""
         inside = np.pad(self.labels == region, 1)
         depth = cv2.distanceTransform(inside.view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-        rows, columns = np.nonzero(depth > 0.7 * depth.max())
+        rows, columns = np.nonzero(depth > THICKEST * depth.max())
         upper = rows <= rows.min() + depth.max()
         centre = (np.array([columns[upper].mean(), rows[upper].mean()]) + 0.5) * self.step
         solid = np.count_nonzero(self.probability[self.labels == region] > SOLID)
-        return Head(centre, self.step * max(1.2 * float(depth.max()), 0.6 * math.sqrt(solid)))
+        cells = max(SIZE_BY_DEPTH * float(depth.max()), SIZE_BY_AREA * math.sqrt(solid))
+        return Head(centre, self.step * cells)
 
 
 def find_heads(faces: list[Face], regions: Regions) -> list[Head]:
@@ -88,16 +98,17 @@ def find_heads(faces: list[Face], regions: Regions) -> list[Head]:
     heads = [Head.of(face) for face in faces]
     faceless = regions.cells(regions.probability > SOLID)
     for head in heads:
-        # A small face beside a mass of hair is someone further back, not its owner.
-        plausible = faceless * regions.step**2 < 12 * head.size**2
-        faceless[(regions.near(head, 0.8) > 0) & plausible] = 0
-    largest = np.argsort(faceless)[::-1][:3]
-    return heads + [regions.head_of(region) for region in largest if faceless[region] > 25]
+        plausible = faceless * regions.step**2 < MOST_HAIR * head.size**2
+        faceless[(regions.near(head, SAME_PLACE) > 0) & plausible] = 0
+    largest = np.argsort(faceless)[::-1][:MOST_FACELESS]
+    return heads + [
+        regions.head_of(region) for region in largest if faceless[region] > SMALLEST_FACELESS
+    ]
 
 
-def guess_head(frame: Box, across: float = 0.5) -> Head:
+def guess_head(frame: Box) -> Head:
     """Where to look for a head that has neither a face nor hair that the hair model knows."""
-    return Head(np.multiply(frame.size, (across, 0.5)), GUESSED_SIZE * min(frame.size))
+    return Head(np.array(frame.centre), GUESSED_SIZE * min(frame.size))
 
 
 def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | None:
@@ -105,15 +116,18 @@ def choose_client(heads: list[Head], frame: Box, before: Head | None) -> Head | 
 
     def score(head: Head) -> float:
         off_centre = abs(head.centre[0] / frame.width - 0.5)
-        confidence = 0.7 if head.face is None else min(1.0, head.face.score / SURE_FACE)
+        confidence = (
+            FACELESS_CONFIDENCE if head.face is None else min(1.0, head.face.score / SURE_FACE)
+        )
         return float(head.size * (1 - off_centre) * confidence)
 
     def biased_score(head: Head) -> float:
-        stayed = before is not None and before.distance(*head.centre) < 0.8
+        stayed = before is not None and before.distance(*head.centre) < SAME_PLACE
         return score(head) * (INCUMBENT_BIAS if stayed else 1)
 
     best = max(heads, key=biased_score, default=None)
     if best is None or before is None:
         return best
     # While the client is hidden, the stylist behind them does not take their place.
-    return None if before.distance(*best.centre) > 0.8 and best.size < 0.9 * before.size else best
+    elsewhere = before.distance(*best.centre) > SAME_PLACE
+    return None if elsewhere and best.size < FURTHER_BACK * before.size else best

@@ -9,6 +9,9 @@ import numpy as np
 from edge.imaging.frame import Box, Frame, Image, crop
 from edge.imaging.vision.inference import FACES_INPUT, LiteRtModel
 
+LIKELY_FACE = 0.45
+SAME_BOX = 0.3  # IoU, as in MediaPipe's own graph for this model.
+SAME_FACE, CLOSER_VIEW = 0.35, 3  # In face widths: between two middles, and a view's side.
 _SIDE = FACES_INPUT[0]
 _ANCHORS = np.stack(np.meshgrid(*[np.arange(2, _SIDE, 4)] * 2), axis=-1).reshape(-1, 2)
 
@@ -34,6 +37,9 @@ class Face:
     def eye_distance(self) -> float:
         return math.dist(*self.eyes)
 
+    def is_same(self, other: "Face") -> bool:
+        return math.dist(self.centre, other.centre) < SAME_FACE * self.size
+
     def radius(self, x: Image, y: Image, centre: Image, axes: tuple[float, float]) -> Image:
         """1 on an ellipse that tilts with the face. `axes` is its half width and half length."""
         (down_x, down_y), (centre_x, centre_y) = self.down.tolist(), centre.tolist()
@@ -58,15 +64,15 @@ class Face:
 
 def look_closer(model: LiteRtModel, frame: Frame, face: Face) -> Face:
     """The same face from a crop around it, which gives its size and tilt more exactly."""
-    view = Box.around(tuple(face.centre), 3 * face.size, 3 * face.size)
+    view = Box.around(tuple(face.centre), CLOSER_VIEW * face.size, CLOSER_VIEW * face.size)
     for close in find_faces(model, frame.cropped(view)):
         found = close.within(Box(-view.x, -view.y, *view.size), view.size)
-        if math.dist(found.centre, face.centre) < 0.35 * face.size:
+        if face.is_same(found):
             return replace(found, score=max(face.score, found.score))
     return face
 
 
-def find_faces(model: LiteRtModel, frame: Frame, min_score: float = 0.45) -> list[Face]:
+def find_faces(model: LiteRtModel, frame: Frame, min_score: float = LIKELY_FACE) -> list[Face]:
     scale = max(frame.box.size) / _SIDE
     fitted = max(round(frame.box.width / scale), 1), max(round(frame.box.height / scale), 1)
     letterboxed = crop(frame.to_rgb(fitted), Box(0, 0, *FACES_INPUT), fill=0)
@@ -82,5 +88,5 @@ def find_faces(model: LiteRtModel, frame: Frame, min_score: float = 0.45) -> lis
         Face(
             points[i, 0], float(sizes[i].mean()), float(scores[i]), points[i, 2:4], *points[i, 4:6]
         )
-        for i in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, 0.3)
+        for i in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, SAME_BOX)
     ]

@@ -8,9 +8,11 @@ from edge.imaging.vision.faces import find_faces
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.people import People
-from edge.imaging.vision.segmenter import LIVE_DETAIL, PASSES_TO_SETTLE, HairSegmenter
+from edge.imaging.vision.scanner import PASSES_TO_SETTLE
+from edge.imaging.vision.segmenter import LIVE_DETAIL, HairSegmenter
 
 PASSES_TO_FORGET = 6
+ANOTHER_HEAD = 1.5  # In head sizes, from where the last was.
 SMALLEST_FACE = 0.09  # As a share of the frame's short side.
 
 
@@ -36,7 +38,7 @@ class HairFinder:
 
     @property
     def confident(self) -> bool:
-        return not self._missed and self._segmenter.well_averaged
+        return not self._missed
 
     def find(self, frame: Frame, known: Hair | None) -> Detection:
         """One pass. `known` is the last pass's hair, carried to this frame."""
@@ -50,7 +52,7 @@ class HairFinder:
         if (
             before is not None
             and client.face is not None
-            and (was_missed or before.distance(*client.centre) > 1.5)
+            and (was_missed or before.distance(*client.centre) > ANOTHER_HEAD)
         ):
             return Detection(None, person=True)  # What was being followed is not this head.
 

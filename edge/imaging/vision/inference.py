@@ -12,14 +12,16 @@ from edge.imaging.frame import Image
 from edge.imaging.vision import models
 from edge.imaging.vision.parts_model import PARTS_INPUT, WEIGHTS, part_logits
 
-HAIR_INPUT = 512, 512  # A smaller input is cheaper, but fails on braids, locs and curls.
+HAIR_INPUT = 512, 512
+# Under half the cost. It fails on braids, locs and curls, so it only follows hair that is known.
+SMALL_HAIR_INPUT = 320, 320
 FACES_INPUT = 192, 192
 PEOPLE_INPUT = 256, 256
 
 
 class HairEngine(Protocol):
     def __call__(self, rgb: Image, /) -> Image:
-        """The probability of hair at each pixel of a picture of HAIR_INPUT."""
+        """The probability of hair at each pixel of a picture of HAIR_INPUT or SMALL_HAIR_INPUT."""
 
 
 class PartsEngine(Protocol):
@@ -32,10 +34,14 @@ class LiteRtModel:
         # A second thread would shorten a pass but cost more CPU, which the display needs.
         self._interpreter = Interpreter(str(path), num_threads=1)
         self._interpreter.allocate_tensors()
-        self._input = self._interpreter.tensor(self._interpreter.get_input_details()[0]["index"])
+        self._index = self._interpreter.get_input_details()[0]["index"]
+        self._input = self._interpreter.tensor(self._index)
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
     def __call__(self, pixels: Image, scale: float = 1 / 255, offset: float = 0) -> list[Image]:
+        if self._input().shape[1:] != pixels.shape:
+            self._interpreter.resize_tensor_input(self._index, (1, *pixels.shape))
+            self._interpreter.allocate_tensors()
         cv2.addWeighted(pixels, scale, pixels, 0, offset, self._input()[0], cv2.CV_32F)
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
@@ -44,12 +50,12 @@ class LiteRtModel:
 class LiteRtHair:
     def __init__(self, path: Path) -> None:
         self._model = LiteRtModel(path)
-        # The fourth channel takes the previous mask. Left empty, one pass's error cannot last.
-        self._input = np.zeros((*HAIR_INPUT, 4), np.uint8)
 
     def __call__(self, rgb: Image) -> Image:
-        cv2.mixChannels([rgb], [self._input], [0, 0, 1, 1, 2, 2])
-        background, hair = cv2.split(self._model(self._input)[0])
+        # The fourth channel takes the previous mask. Left empty, one pass's error cannot last.
+        pixels = np.zeros((*rgb.shape[:2], 4), np.uint8)
+        cv2.mixChannels([rgb], [pixels], [0, 0, 1, 1, 2, 2])
+        background, hair = cv2.split(self._model(pixels)[0])
         return _probability(against=cv2.subtract(background, hair))
 
 

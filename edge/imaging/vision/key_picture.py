@@ -19,7 +19,7 @@ _TRACE = 1e-3  # Of weight everywhere, so that the room takes the head's mean fl
 
 class Match(NamedTuple):
     flow: Image
-    """From each place in the later box to the same place in the key's, in box widths and heights."""
+    """From each place in the later box to the same in the key's, as a share of the box."""
     residue: Image
     """How far the head is from where the later box had it, in pixels of the frame."""
     change: Image
@@ -30,7 +30,7 @@ class Match(NamedTuple):
     def carry(self, maps: Image) -> Image:
         """From the key's box to the later one."""
         grid = Box.of(maps).size
-        return pull(maps, cv2.resize(cv2.multiply(self.flow, (*grid, 0, 0)), grid))
+        return pull(maps, cv2.resize(cv2.transform(self.flow, np.diag(grid).astype(float)), grid))
 
 
 class KeyPicture:
@@ -68,7 +68,7 @@ class KeyPicture:
         flow = smooth / self._spread
         change = cv2.absdiff(now, pull(self._key, flow)).astype(np.float32)
         mismatch = float(np.vdot(change, self._head)) / self._head_area
-        shares = cv2.divide(flow, (*self._size, 1, 1))
+        shares = cv2.transform(flow, np.diag(np.divide(1, self._size)))
         return Match(shares, -mean * box.size / self._size, change, mismatch)
 
     def _thumbnail(self, frame: Frame, box: Box) -> Image:

@@ -92,7 +92,7 @@ class Graph:
         return self.apply("MUL", [centred, scale], x.shape, schema.MulOptionsT())
 
     def linear(self, x: Tensor, weights: Image, bias: Image) -> Tensor:
-        """In 8 bits: each row of weights has its own scale, and each input row gets one as it runs."""
+        """In 8 bits, with a scale for each row of weights and, as it runs, of input."""
         scales = np.abs(weights).max(axis=1).clip(1e-12) / _LARGEST_WEIGHT
         quantization = schema.QuantizationParametersT(
             scale=scales.astype(np.float32), zeroPoint=np.zeros(len(scales), np.int64)

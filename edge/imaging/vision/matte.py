@@ -14,6 +14,19 @@ from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.layout import HairLayout
 
+# Pairs are ramps: nothing at the first figure, all at the second.
+# By the models' probability: hair for sure, its share of a pixel, and background for sure.
+SOLID, MODEL_SHARE, BACKGROUND = (0.55, 0.9), (0.3, 0.64), (0.25, 0.03)
+HINTED = 0.2, 0.5  # Colour alone never makes hair: the models must give at least a hint.
+OPAQUE = 0.06, 0.94  # The dead zones keep noise off the background, and let hair take all the dye.
+PURE = 0.7, 1  # By a pixel's share of hair.
+EDGE_BAND, DEEP = 0.6, (0.6, 0.98)  # In cells each way; by the share of solid hair so near.
+LEAST_SOLID_ALPHA = 0.55  # Gaps between strands are in shadow, and still take some dye.
+# By the models' weight, which falls as the hair's colour and the background's draw apart.
+STARK_CONTRAST, WEAK_CONTRAST = (0.1, 0.03), (0.05, 0.16)
+STRAY_LOCK, STRAY_LOCK_GAIN = (0.3, 0.7), 6  # By how much of a hint is thinner than `_LOCK`.
+FAR_WEIGHT, OVERALL_WEIGHT = 0.02, 1e-3  # Of colours further off, which count where none is near.
+FAINTEST_HINT = 0.01
 CELLS_PER_HEAD = 16
 CHROMA_WEIGHT = 6  # Shading changes luma far more than chroma.
 EVEN_LIGHT = 22.0  # The standard deviation of luma in hair that has few highlights.
@@ -70,7 +83,7 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
         return None
     planes, probability = (frame.half_y, frame.cb, frame.cr), hair.probability
     pixels = [resize(crop(plane, hair.box), hair.grid).astype(np.float32) for plane in planes]
-    solid = ramp(probability, 0.55, 0.9)
+    solid = ramp(probability, *SOLID)
     if (
         last is not None
         and last.alpha.shape == probability.shape
@@ -81,7 +94,7 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
         colours = _fit_colours(hair, pixels, solid)
 
     share = cv2.accumulateProduct(
-        colours.model_weight, ramp(probability, 0.3, 0.64), colours.offset.copy()
+        colours.model_weight, ramp(probability, *MODEL_SHARE), colours.offset.copy()
     )
     for slope, plane in zip(colours.slopes, pixels, strict=True):
         cv2.accumulateProduct(slope, plane, share)
@@ -89,12 +102,11 @@ def refine(frame: Frame, hair: Hair, last: Matte | None = None) -> Matte | None:
     share = cv2.addWeighted(
         share, 1 + STRAND_SHARPNESS, cv2.blur(share, (5, 5)), -STRAND_SHARPNESS, 0
     )
-    # The dead zones keep noise off the background and let solid hair take the full colour.
-    alpha = ramp(share, 0.06, 0.94) * ramp(probability * colours.hint_gain, 0.2, 0.5)
+    alpha = ramp(share, *OPAQUE) * ramp(probability * colours.hint_gain, *HINTED)
     alpha = np.maximum(alpha, solid * colours.floor)
     if hair.strength < 1:
         alpha *= hair.strength
-    purity = cv2.max(ramp(share, 0.7, 1), colours.depth * colours.depth) * alpha
+    purity = cv2.max(ramp(share, *PURE), colours.depth * colours.depth) * alpha
     return Matte(hair.box, alpha, purity, pixels, hair.layout, colours)
 
 
@@ -102,14 +114,14 @@ def _fit_colours(hair: Hair, pixels: list[Image], solid: Image) -> ColourModel:
     size = hair.grid
     cell = max(hair.head.size / CELLS_PER_HEAD * size[0] / hair.box.width, 2)
     cells = max(round(size[0] / cell), 1), max(round(size[1] / cell), 1)
-    band = 2 * round(0.6 * cell) + 1
-    depth = ramp(cv2.blur(solid, (band, band)), 0.6, 0.98)
+    band = 2 * round(EDGE_BAND * cell) + 1
+    depth = ramp(cv2.blur(solid, (band, band)), *DEEP)
     core = depth * depth
-    hair_colour = _colour_nearby(pixels, cv2.scaleAdd(solid, 0.01, core), cells)
-    background = _colour_nearby(pixels, ramp(hair.probability, 0.2, 0.02), cells)
+    hair_colour = _colour_nearby(pixels, cv2.scaleAdd(solid, FAR_WEIGHT, core), cells)
+    background = _colour_nearby(pixels, ramp(hair.probability, *BACKGROUND), cells)
 
     # Bright hair has highlights as light as skin, so there its chroma must decide.
-    spread_of_light = cv2.meanStdDev(pixels[0], mask=(core > 0.9).view(np.uint8))[1].item()
+    spread_of_light = cv2.meanStdDev(pixels[0], mask=(depth == 1).view(np.uint8))[1].item()
     weights = min(1, (EVEN_LIGHT / max(spread_of_light, 1)) ** 2), CHROMA_WEIGHT, CHROMA_WEIGHT
     apart = [ours - theirs for ours, theirs in zip(hair_colour, background, strict=True)]
     scale = 1 / (ALIKE + sum(w * d * d for w, d in zip(weights, apart, strict=True)))
@@ -120,14 +132,15 @@ def _fit_colours(hair: Hair, pixels: list[Image], solid: Image) -> ColourModel:
     # Against a very different background, a faint hint from the model is enough for a stray lock.
     # A broad faint patch is something else, such as dark clothes.
     hints = resize(hair.probability, cells)
-    thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + 0.01)
-    hint_gain = 1 + 6 * ramp(thin, 0.3, 0.7) * ramp(model_weight, 0.1, 0.03)
+    thin = cv2.morphologyEx(hints, cv2.MORPH_TOPHAT, _LOCK) / (hints + FAINTEST_HINT)
+    hint_gain = 1 + STRAY_LOCK_GAIN * ramp(thin, *STRAY_LOCK) * ramp(model_weight, *STARK_CONTRAST)
 
     def spread(coarse: Image) -> Image:
         return cv2.resize(coarse, size)
 
     # Colour may thin out sure hair only at its edge, and only where the contrast is strong.
-    floor = 0.55 + 0.45 * np.maximum(core, spread(ramp(model_weight, 0.05, 0.16)))
+    unthinned = np.maximum(core, spread(ramp(model_weight, *WEAK_CONTRAST)))
+    floor = LEAST_SOLID_ALPHA + (1 - LEAST_SOLID_ALPHA) * unthinned
     return ColourModel(
         [spread(channel) for channel in hair_colour],
         depth,
@@ -143,9 +156,9 @@ def _colour_nearby(pixels: list[Image], weight: Image, cells: tuple[int, int]) -
     """The weighted local mean on a coarse grid, reaching further where nothing is close."""
     sums = cv2.merge([resize(plane, cells) for plane in (*(p * weight for p in pixels), weight)])
     near = cv2.GaussianBlur(sums, (5, 5), 0)
-    near = cv2.scaleAdd(cv2.blur(near, (9, 9)), 0.02, near)
+    near = cv2.scaleAdd(cv2.blur(near, (9, 9)), FAR_WEIGHT, near)
     *totals, weights = (
-        channel + 1e-3 * overall + 1e-9
+        channel + OVERALL_WEIGHT * overall + 1e-9
         for channel, overall in zip(cv2.split(near), cv2.mean(sums), strict=True)
     )
     return [total / weights for total in totals]

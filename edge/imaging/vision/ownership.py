@@ -48,7 +48,7 @@ def _regions_of(client: Head, regions: Regions) -> Image:
 def _wisps(regions: Regions, client: Head, own: Image) -> Image:
     reach = np.ones((2 * round(WISP_REACH * client.size / regions.step) + 1,) * 2, np.uint8)
     beside = cv2.blur(cv2.dilate(own.astype(np.float32), reach), (3, 3))
-    foreign = cv2.dilate(((regions.labels > 0) & ~own).view(np.uint8), None)
+    foreign = cv2.dilate(((regions.labels > 0) & ~own).view(np.uint8), np.ones((3, 3)))
     return np.asarray(beside * (1 - foreign))
 
 

@@ -1,15 +1,11 @@
-"""What is hair, skin, beard or cloth around one head.
-
-The parts model is slow and coarse, so it looks only at first and when the pose has changed.
-In between, its answer is carried along with the head.
-"""
+"""What is hair, skin, beard or cloth around one head, from the parts model's last looks."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from edge.imaging.frame import Box, Frame, Image, ramp
+from edge.imaging.frame import Box, Frame, Image, crop, ramp
 from edge.imaging.vision.client import Head
 from edge.imaging.vision.hair import regrid
 from edge.imaging.vision.inference import PartsEngine
@@ -17,6 +13,8 @@ from edge.imaging.vision.key_picture import KeyPicture
 from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
 
 PARTS_SHARE = 0.6  # Of the fused answer. Against labelled photos, 0.5 to 0.7 score alike.
+# Deep in braids or locs it is sure where the hair model sees nothing, and all must take the dye.
+SURE, SURE_SHARE = (0.85, 0.98), 0.88
 LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
 NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
 CHANGED = 12, 30  # Grey levels at one place, between which trust in the last look runs out.
@@ -43,7 +41,7 @@ class Parts:
         """`hair_model` covers `view`. Its edges are finer, but it takes much else for hair."""
         hair, other = self.hair, cv2.transform(self.maps, _NOT_HAIR)
         overruled = ramp(other, *SOMETHING_ELSE) * ramp(hair, *NO_HAIR)
-        share = PARTS_SHARE * self.trust
+        share = (PARTS_SHARE + (SURE_SHARE - PARTS_SHARE) * ramp(hair, *SURE)) * self.trust
         # As a gain and an offset, which are 1 and 0 past the box, where the model has not looked.
         terms = cv2.merge([1 - (1 - share) * (1 - overruled), share * hair])
         loss, offset = cv2.split(regrid(terms, self.box, view, Box.of(hair_model).size, fill=0))
@@ -80,7 +78,7 @@ class PartsMemory:
         rgb = frame.cropped(view).to_rgb(PARTS_INPUT)
         mirrored = self._looks % 2
         maps = self._engine(cv2.flip(rgb, 1) if mirrored else rgb)
-        maps = cv2.flip(maps, 1) if mirrored else maps
+        maps = _continued(cv2.flip(maps, 1) if mirrored else maps, view, frame.box)
         self._looks += 1
         self._averaged = 1 if recalled is None else min(self._averaged + 1, LOOKS_AVERAGED)
         if recalled is not None:
@@ -90,3 +88,11 @@ class PartsMemory:
         parts = Parts(view, maps, np.ones(PARTS_OUTPUT, np.float32))
         self._seen, self._shift = (parts, KeyPicture(frame, view, parts.hair, head)), np.zeros(2)
         return parts
+
+
+def _continued(maps: Image, view: Box, frame: Box) -> Image:
+    """Hair that the frame cuts off goes on beyond it, ready to move into view."""
+    grid = Box.of(maps)
+    in_frame = frame.relative_to(view).stretched(view.relative_to(view), grid)
+    clear = in_frame.grown(-1).overlap(grid)  # The last cells are half grey.
+    return crop(maps[clear.slices], grid.relative_to(clear)) if clear.area else maps

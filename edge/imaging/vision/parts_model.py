@@ -27,7 +27,7 @@ class Part(IntEnum):
 
 
 def part_logits(weights: Mapping[str, Any], tokens: Any) -> Any:
-    """From a batch of the backbone's answers to maps of PARTS_OUTPUT, with a channel for each part."""
+    """From a batch of the backbone's answers to maps of PARTS_OUTPUT, a channel a part."""
     arrays = tokens.__array_namespace__()
 
     def layer(name: str, values: Any) -> Any:

@@ -9,6 +9,10 @@ from edge.imaging.vision.client import Head
 from edge.imaging.vision.inference import PEOPLE_INPUT, Networks
 
 SOMEBODY = 0.2  # The share of a place that a person must cover.
+SURELY_PERSON = 0.8
+# Squares as across, down and side in head sizes, and the share of each that a lone head covers.
+HEAD, FILLED = (0, 0, 0.7), 0.7
+AROUND_HEAD, CLEAR = ((0, -1.3, 0.5), (-1.1, 0, 0.5), (1.1, 0, 0.5)), 0.35
 _LOWER_MIDDLE = Box(64, 64, 128, 192)  # Of the model's input.
 
 
@@ -23,8 +27,8 @@ class People:
 
     def head_shaped_at(self, head: Head) -> bool:
         """Somebody fills the head's place and ends there, as the chest of one standing does not."""
-        around = (self._share_near(head, x, y, 0.5) for x, y in ((0, -1.3), (-1.1, 0), (1.1, 0)))
-        return self._share_near(head, 0, 0, 0.7) > 0.7 and max(around) < 0.35
+        around = (self._share_near(head, *square) for square in AROUND_HEAD)
+        return self._share_near(head, *HEAD) > FILLED and max(around) < CLEAR
 
     def in_lower_middle(self) -> bool:
         return self._share(_LOWER_MIDDLE) > SOMEBODY
@@ -41,4 +45,4 @@ class People:
     @cached_property
     def _map(self) -> Image:
         probability = self._networks.people(self._frame.to_rgb(PEOPLE_INPUT))[0][..., 0]
-        return (probability > 0.8).view(np.uint8)
+        return (probability > SURELY_PERSON).view(np.uint8)

@@ -1,34 +1,25 @@
-"""Passes of the models over one head, each folded into what earlier passes saw."""
+"""Folds each pass over one head into what earlier passes saw."""
 
 import math
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
-from edge.imaging.vision.client import Head, Regions, find_heads
+from edge.imaging.vision.client import Head
 from edge.imaging.vision.faces import Face
 from edge.imaging.vision.hair import Hair
-from edge.imaging.vision.inference import HAIR_INPUT, Networks
+from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.layout import HairLayout, find_layout
 from edge.imaging.vision.ownership import clients_hair
-from edge.imaging.vision.parts import Parts, PartsMemory
-from edge.imaging.vision.views import hair_extent, shows_all, square_view
+from edge.imaging.vision.scanner import Scan, Scanner
+from edge.imaging.vision.views import shows_all
 
-# In passes. It finds a better head to follow, and hair that the views have lost.
-WHOLE_FRAME_EVERY, WHOLE_FRAME_WITH_A_FACE_EVERY = 7, 25
-PASSES_TO_SETTLE = 6
-PASSES_AVERAGED = 8.0  # For a still sitter.
-WELL_AVERAGED = 2.5  # In passes.
-FAR_VIEW, CUT_VIEW = (
-    0.2,
-    0.3,
-)  # What a pass counts for with the whole frame, or with part of the hair.
-CHANGED, CHANGED_WEIGHT = (
-    (3, 12),
-    0.8,
-)  # Grey levels; what a pass counts for where there are so many.
+# What the past counts for, in passes: for a still sitter, and once the pose has changed.
+PASSES_AVERAGED, PASSES_AVERAGED_MOVING = 5.0, 0.7
+CUT_VIEW = 0.3  # What a pass counts for if the hair goes on past what was checked.
+# Where the picture has changed by so many grey levels, a pass counts for this much more.
+CHANGED, CHANGED_WEIGHT = (3, 12), 8
 _CHANGE_BLUR = 7, 7
 FAINT = 0.04  # Below this probability, not even the matte finds a strand.
 # A bald head or a towel may get a thin rim. Hair has a body: so much that is thicker than that.
@@ -40,95 +31,40 @@ FRESH_LAYOUT_EVERY, FRESH_LAYOUT_SHARE = 3, 0.3
 LIVE_DETAIL, PHOTO_DETAIL = 32_000, 1_000_000
 
 
-@dataclass(frozen=True, repr=False)
-class Scan:
-    """Everybody's hair within `view`, before any of it is known to be the client's."""
-
-    view: Box
-    parts: Parts | None
-    probability: Image
-    regions: Regions
-    heads: list[Head]
-
-
 class HairSegmenter:
     def __init__(
         self, networks: Networks, detail: int = LIVE_DETAIL, *, head_found: bool = False
     ) -> None:
-        """The first pass looks at the whole frame, unless the head has been found already."""
-        self._networks, self._detail = networks, detail
-        self._parts = PartsMemory(networks.parts)
-        self._passes = int(head_found)
-        self._total_weight = 0.0
+        self._scanner, self._detail = Scanner(networks, head_found=head_found), detail
+        self._past_weight = 0.0
 
     @property
     def settled(self) -> bool:
-        return self._passes >= PASSES_TO_SETTLE
-
-    @property
-    def well_averaged(self) -> bool:
-        return self._total_weight >= WELL_AVERAGED
+        return self._scanner.settled
 
     def scan(self, frame: Frame, faces: list[Face], known: Hair | None, last: Head | None) -> Scan:
-        """`last` is the head of the last pass, and `known` its hair, carried to this frame."""
-        view, parts = frame.box, None
-        if last is not None and self._passes:
-            head = last if known is None else known.head
-            extent = hair_extent(head, known, frame.box)
-            every = WHOLE_FRAME_EVERY if last.clear_face is None else WHOLE_FRAME_WITH_A_FACE_EVERY
-            if self._passes % every:
-                view = square_view(extent, frame.box, self._passes)
-            parts = self._find_parts(frame, head, head.centre - last.centre, extent)
-        probability = self._segment(frame, view)
-        if parts is not None:
-            probability = parts.fused_with(probability, view)
-        probability = crop(resize(probability, view.size), frame.box.relative_to(view), fill=0)
-        self._passes += 1
-        regions = Regions(probability)
-        return Scan(view, parts, probability, regions, find_heads(faces, regions))
+        return self._scanner.scan(frame, faces, known, last)
 
     def fuse(self, frame: Frame, scan: Scan, client: Head, known: Hair | None) -> Image | None:
         """The probability of the client's hair, over the whole frame."""
-        # The hair model alone is good for finding a head, but would dye a headscarf.
-        if scan.parts is None or not scan.parts.box.holds(client.centre):
+        if scan.checked is None or not scan.checked.holds(client.centre):
             return None
         others = [head for head in scan.heads if head is not client]
         probability = clients_hair(frame, scan.probability, scan.regions, client, others)
-        reliability = 1.0
-        if not shows_all(scan.parts.box, Box.bounding(probability > 0.5), frame.box):
-            reliability = CUT_VIEW
-        if scan.view.width != scan.view.height:
-            reliability = FAR_VIEW
-        return self._average(probability, known, reliability)
-
-    def _find_parts(self, frame: Frame, head: Head, moved: Image, extent: Box) -> Parts:
-        parts = self._parts.recall(frame, moved)
-        if parts is None or not (
-            self._parts.well_averaged and shows_all(parts.box, extent, frame.box)
-        ):
-            return self._parts.look(
-                frame, square_view(extent, frame.box, self._passes), head, parts
-            )
-        return parts
-
-    def _segment(self, frame: Frame, view: Box) -> Image:
-        rgb = frame.cropped(view).to_rgb(HAIR_INPUT)
-        if self._passes % 2:
-            return cv2.flip(self._networks.hair(cv2.flip(rgb, 1)), 1)
-        return self._networks.hair(rgb)
-
-    def _average(self, probability: Image, known: Hair | None, reliability: float) -> Image:
-        """Average where the picture has stayed the same, so as neither to flicker nor to trail."""
+        whole = shows_all(scan.checked, Box.bounding(probability > 0.5), frame.box)
+        weight = scan.reliability * (1 if whole else CUT_VIEW)
         if known is None:
-            self._total_weight = reliability
+            self._past_weight = weight
             return probability
-        self._total_weight = min(self._total_weight + reliability, PASSES_AVERAGED)
-        steady, changed = reliability / self._total_weight, CHANGED_WEIGHT * reliability
+        past = min(self._past_weight, PASSES_AVERAGED_MOVING if scan.new_pose else PASSES_AVERAGED)
+        self._past_weight = past + weight
+        # An average where the picture has stayed the same, so as neither to flicker nor to trail.
         change = ramp(cv2.blur(known.change, _CHANGE_BLUR), *CHANGED)
-        weight = known.laid_over(steady + max(changed - steady, 0) * change, Box.of(probability))
-        old = known.laid_over(known.probability, Box.of(probability), fill=0)
-        fused: Image = old + weight * (probability - old)
-        return fused
+        kept = past / (past + weight * (1 + CHANGED_WEIGHT * change))
+        old = known.laid_over(known.probability, frame.box, fill=0)
+        return cv2.accumulateProduct(
+            known.laid_over(kept, frame.box), old - probability, probability
+        )
 
     def gather(self, frame: Frame, probability: Image, client: Head, known: Hair | None) -> Hair:
         """The fused map, cut down to the head and with its layout."""
@@ -155,7 +91,7 @@ class HairSegmenter:
         if known is None:
             return find_layout(frame, box, probability, client)
         layout = [known.regridded(values, box, Box.of(probability).size) for values in known.layout]
-        if not self.settled or self._passes % FRESH_LAYOUT_EVERY == 0:
+        if not self.settled or self._scanner.passes % FRESH_LAYOUT_EVERY == 0:
             for carried, fresh in zip(
                 layout, find_layout(frame, box, probability, client), strict=True
             ):
