@@ -1,5 +1,6 @@
 """Errors that users read, and how all others are named."""
 
+import re
 import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +41,16 @@ def explain(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Libraries in C each say so in their own words, under errors of any type."""
+    words = (
+        "out of memory|not allocate|to allocate|allocation|bad_alloc|start new thread|map segment"
+    )
+    text = error.strerror if isinstance(error, OSError) and error.filename else error
+    said = not isinstance(error, UserError) and re.search(words, str(text), re.IGNORECASE)
+    return isinstance(error, MemoryError) or bool(said)
 
 
 def crash_code(error: BaseException) -> str:
