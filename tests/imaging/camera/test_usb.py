@@ -1,63 +1,79 @@
-import cv2
 import numpy as np
 import pytest
 
 from edge.imaging.camera import usb
 from edge.imaging.camera.protocol import CameraError
 from edge.imaging.camera.settings import CameraSettings
+from tests.clips import PATCHES, assert_shows
+from tests.fakes.webcam import AUTOMATIC, MANUAL, YUYV, Webcam, without_huffman_tables
 
-MJPG = cv2.VideoWriter.fourcc(*"MJPG")
-MANUAL, AUTOMATIC = 1, 3
-
-
-class Webcam:
-    """cv2.VideoCapture on a UVC camera that the last session left locked."""
-
-    def __init__(self):
-        self.properties = {cv2.CAP_PROP_AUTO_EXPOSURE: MANUAL, cv2.CAP_PROP_AUTO_WB: 0}
-        self.brightness = {MANUAL: 120, AUTOMATIC: 120}
-        self.noise = np.random.default_rng(0)
-        self.frozen = self.released = False
-
-    def __call__(self, _device, backend):
-        assert backend == cv2.CAP_V4L2
-        return self
-
-    def isOpened(self):  # noqa: N802
-        return True
-
-    def set(self, name, value):
-        if name == cv2.CAP_PROP_AUTO_EXPOSURE:
-            assert value in (MANUAL, AUTOMATIC)
-        if name == cv2.CAP_PROP_FRAME_WIDTH:
-            assert self.properties.get(cv2.CAP_PROP_FOURCC) == MJPG
-        self.properties[name] = value
-        return True
-
-    def read(self):
-        level = self.brightness[self.properties[cv2.CAP_PROP_AUTO_EXPOSURE]]
-        noise = 0 if self.frozen else self.noise.integers(0, 5, (48, 64, 3))
-        return True, (np.full((48, 64, 3), level) + noise).astype(np.uint8)
-
-    def release(self):
-        self.released = True
-
-    @property
-    def automatic(self):
-        return tuple(map(self.properties.get, (cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTO_WB)))
+SETTINGS = CameraSettings(width=320, height=240)
 
 
 @pytest.fixture
-def plugged_in(monkeypatch, tmp_path):
-    webcam, device = Webcam(), tmp_path / "video0"
-    device.touch()
-    monkeypatch.setattr(cv2, "VideoCapture", webcam)
-    monkeypatch.setattr(usb, "SETTLING_SECONDS", 0)
-    return webcam, device, usb.UsbCamera(device, CameraSettings())
+def plug_in(monkeypatch, tmp_path):
+    def plug(**traits):
+        webcam, device = Webcam(PATCHES, **traits), tmp_path / "video0"
+        device.touch()
+        monkeypatch.setattr("cv2.VideoCapture", webcam.open)
+        monkeypatch.setattr(usb, "SETTLING_SECONDS", 0)
+        return webcam, device, usb.UsbCamera(device, SETTINGS)
+
+    return plug
+
+
+@pytest.fixture
+def plugged_in(plug_in):
+    return plug_in()
 
 
 def read(camera, frames):
     for _ in range(frames):
+        camera.read()
+
+
+def cut(jpeg):
+    return jpeg[: len(jpeg) // 2]
+
+
+@pytest.mark.parametrize(
+    "traits",
+    [
+        {"subsampling": "422"},
+        {"subsampling": "420"},
+        {"quirk": without_huffman_tables},
+        {"quirk": lambda jpeg: jpeg + bytes(500)},
+        {"quirk": lambda jpeg: jpeg[:-2]},
+        {"formats": [YUYV]},
+    ],
+    ids=["4:2:2", "4:2:0", "no tables", "padded", "no end marker", "no MJPG"],
+)
+def test_the_picture_has_its_own_colours(plug_in, traits):
+    webcam, _, camera = plug_in(**traits)
+    frame = camera.read()
+    assert frame.y.shape == (240, 320)
+    assert_shows(frame.to_bgr(), PATCHES)
+    assert webcam.converts == ("formats" in traits)
+
+
+def test_damaged_pictures_are_passed_over_in_silence(plugged_in, capfd):
+    webcam, _, camera = plugged_in
+    noise = np.random.default_rng(0).bytes(3000)
+    for fault in (cut, lambda _: b"", lambda _: noise, lambda jpeg: jpeg[:100]):
+        webcam.faults = [fault] * 3
+        assert_shows(camera.read().to_bgr(), PATCHES)
+        assert not webcam.faults
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_camera_with_a_flaw_in_every_picture_still_shows(plug_in):
+    _, _, camera = plug_in(quirk=lambda jpeg: jpeg[:-150])
+    assert_shows(camera.read().to_bgr(), PATCHES)
+
+
+def test_nothing_but_damage_is_a_camera_error(plug_in):
+    _, _, camera = plug_in(quirk=lambda _: b"no JPEG")
+    with pytest.raises(CameraError, match="camera_frozen"):
         camera.read()
 
 
