@@ -7,7 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from edge.errors import UserError, explain, first_cause
+from edge.errors import UserError, explain, first_cause, is_out_of_memory
 from edge.host.places import INSTALLED_SETTINGS
 from edge.shades.technique import Technique
 
@@ -16,7 +16,7 @@ def main(arguments: list[str] | None = None) -> int:
     sys.dont_write_bytecode = True
     os.environ.pop("SSLKEYLOGFILE", None)  # Merely importing aiohttp would open that file.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin.
-    os.environ["OPENCV_LOG_LEVEL"], os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "SILENT", "-8"
+    os.environ["OPENCV_LOG_LEVEL"] = "SILENT"
     options = _parser().parse_args(arguments)
     status = 1
     try:
@@ -25,6 +25,10 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"salon-mirror: {explain(first_cause(group))}", file=sys.stderr)
     except* KeyboardInterrupt:
         status = 130
+    except* Exception as group:
+        if not is_out_of_memory(first_cause(group)):
+            raise
+        print("salon-mirror: There is not enough memory.", file=sys.stderr)
     return status
 
 

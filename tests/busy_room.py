@@ -16,10 +16,10 @@ import cv2
 import numpy as np
 
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Box, Frame, crop, ramp, resize
+from edge.imaging.media.photo import read_photo
 from edge.imaging.pipeline import Pipeline
-from edge.imaging.render import recolour_photo
+from edge.imaging.render.photo import recolour_photo
 from edge.imaging.sitter import Sitter
 from edge.imaging.still import find_in_still
 from edge.imaging.view import View

@@ -9,8 +9,8 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 
 from edge.commands.bench.scenes import fitted
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame, ramp
+from edge.imaging.media.photo import read_photo
 from edge.imaging.pipeline import Pipeline
 from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder, settle

@@ -1,10 +1,11 @@
 import argparse
+import signal
 from functools import partial
 
 from edge.config import load_settings
 from edge.errors import UserError
 from edge.host.isolation import forbid_core_dumps, give_up_network
-from edge.imaging.render import render_files
+from edge.imaging.render.batch import render_files
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.models import ensure_models
 from edge.shades.look import Look
@@ -28,6 +29,7 @@ def run(options: argparse.Namespace) -> int:
     models = ensure_models()
     give_up_network()
     forbid_core_dumps()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that drafts are removed.
     load = partial(Networks.load, models, settings.mirror.engine)
     failures = render_files(options.files, options.out, look.dye(catalogue), load, options.masks)
     return 1 if failures else 0

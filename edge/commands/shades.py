@@ -12,7 +12,7 @@ def run(options: argparse.Namespace) -> None:
     if options.draw:
         from edge.imaging.paint.chart import draw_chart
 
-        draw_chart(shades, salon.language).save(options.draw, "PNG", compress_level=1)
+        draw_chart(shades, salon.language, options.draw)
     if options.check or options.draw:
         print(f"{len(shades)} shades, all usable.")
         return

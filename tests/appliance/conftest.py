@@ -63,7 +63,7 @@ def _lay_out(shared, sources):
     unwanted = shutil.ignore_patterns(".*", "node_modules", "tests", "__pycache__")
     shutil.copytree(CHECKOUT, shared / "checkout", ignore=unwanted)
     (shared / "checkout/docs/new.md").touch()  # Not the version that is built already.
-    cv2.imwrite(shared / "client.jpg", next(demo_scene()[0]).to_bgr())
+    cv2.imwrite(shared / "client.jpg", next(demo_scene()[0]).frame.to_bgr())
     (shared / "pin").write_text(PIN)
     (shared / "wrong.json").write_text('{"type": "authorized_user", "project_id": "test-salon"}')
     subprocess.run(["chmod", "-R", "a+rX", shared], check=True)

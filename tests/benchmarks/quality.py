@@ -8,7 +8,7 @@ import numpy as np
 from edge.commands.bench.baseline import Baseline
 from edge.imaging.camera import demo
 from edge.imaging.frame import Frame
-from edge.imaging.render import recolour_photo
+from edge.imaging.render.photo import recolour_photo
 from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder, settle
 from edge.imaging.vision.inference import Networks

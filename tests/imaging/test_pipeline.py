@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame
 from edge.imaging.governor import QUALITIES, Governor, Quality
+from edge.imaging.media.photo import read_photo
 from edge.imaging.view import View
 from edge.shades.dye import Dye
 from edge.shades.technique import Technique

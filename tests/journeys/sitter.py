@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from edge.imaging.camera.demo import PORTRAIT, SIZE, place, placement
-from edge.imaging.camera.files import read_photo
+from edge.imaging.media.photo import read_photo
 
 FPS = 6  # Low, so that the journeys leave a small machine's cores to the browser.
 CHANGED, UNCHANGED = 20, 4

@@ -1,12 +1,17 @@
 """The frames that both pipelines are timed on."""
 
-import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, islice
 from pathlib import Path
 
+import av
+from av.video.reformatter import ColorRange, Colorspace
+
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import Video, is_video, read_photo
+from edge.imaging.camera.files import read_looping
 from edge.imaging.frame import Box, Image, crop, resize
+from edge.imaging.media.photo import read_photo
 
 
 @dataclass(frozen=True)
@@ -17,19 +22,35 @@ class Scene:
     file: Path | None = None
     liveliness: float = 1
 
-    def load(self) -> tuple[list[Image], float]:
-        """BGR frames in 16:9, decoded beforehand, and their rate."""
+    def load(self) -> tuple[list[av.VideoFrame], float]:
+        """16:9 pictures as an HD video's decoder gives them, and their rate.
+
+        That is limited-range BT.709, which each side has to convert at its own cost.
+        """
         size = self.height * 16 // 9, self.height
-        if self.file and is_video(self.file):
-            video = Video(self.file)
-            frames = itertools.islice(video, round(self.seconds * video.fps))
-            return [fitted(frame, size) for frame in frames], video.fps
-        moments = [number / demo.FPS for number in range(round(self.seconds * demo.FPS))]
+        pictures, fps = self._pictures(size)
+        return [_as_decoded(bgr) for bgr in islice(pictures, round(self.seconds * fps))], fps
+
+    def _pictures(self, size: tuple[int, int]) -> tuple[Iterator[Image], float]:
         if self.file:
-            return [fitted(read_photo(self.file), size)] * len(moments), demo.FPS
+            return _from_file(self.file, size)
         portrait = read_photo(demo.PORTRAIT)
-        places = (demo.placement(moment, self.liveliness, size) for moment in moments)
-        return [demo.place(portrait, place, size) for place in places], demo.FPS
+        places = (demo.placement(number / demo.FPS, self.liveliness, size) for number in count())
+        return (demo.place(portrait, place, size) for place in places), demo.FPS
+
+
+def _from_file(path: Path, size: tuple[int, int]) -> tuple[Iterator[Image], float]:
+    frames, fps = read_looping(path)
+    return (fitted(held.frame.to_bgr(), size) for held in frames), fps
+
+
+def _as_decoded(bgr: Image) -> av.VideoFrame:
+    return av.VideoFrame.from_ndarray(bgr, "bgr24").reformat(
+        format="yuv420p",
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        threads=1,
+    )
 
 
 def fitted(picture: Image, size: tuple[int, int]) -> Image:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import cv2
 
-from edge.imaging.camera.files import read_photo
+from edge.imaging.camera.playback import Held
 from edge.imaging.frame import Frame, Image
+from edge.imaging.media.photo import read_photo
 
 PORTRAIT = Path(__file__).with_name("demo.jpg")
 FPS = 30.0
@@ -34,7 +35,8 @@ def place(picture: Image, matrix: Image, size: tuple[int, int] = SIZE) -> Image:
     return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
-def demo_scene() -> tuple[Iterator[Frame], float]:
+def demo_scene() -> tuple[Iterator[Held], float]:
     portrait = read_photo(PORTRAIT)
     moments = (number / FPS for number in itertools.count())
-    return (Frame.from_bgr(place(portrait, placement(moment))) for moment in moments), FPS
+    frames = (Frame.from_bgr(place(portrait, placement(moment))) for moment in moments)
+    return (Held(frame, 1 / FPS) for frame in frames), FPS

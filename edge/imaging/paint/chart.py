@@ -1,6 +1,8 @@
 """A catalogue drawn as a chart of swatches."""
 
+import itertools
 import textwrap
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -8,6 +10,8 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from edge.imaging.frame import Image
+from edge.imaging.media.drafts import drafts_of
+from edge.imaging.media.png import write_png
 from edge.languages import Language
 from edge.shades.catalogue import Shade
 from edge.shades.space import lab_to_rgb
@@ -15,23 +19,30 @@ from edge.shades.tones import BRIGHTEST, DEEPEST, tones
 
 SWATCH = 132, 150
 CELL = 148, 222
+MARGIN = 16
 STEPS = 64
 
 
-def draw_chart(shades: list[Shade], language: Language) -> Pillow.Image:
+def draw_chart(shades: list[Shade], language: Language, target: Path) -> None:
+    """As a PNG, a row at a time: the largest catalogue's would take over a gigabyte."""
     columns = min(max(10, round(len(shades) ** 0.5)), len(shades))
-    rows = -(-len(shades) // columns)
-    chart = Pillow.new("RGB", (columns * CELL[0] + 16, rows * CELL[1] + 16), "white")
-    draw, font, lock = ImageDraw.Draw(chart), _font(), _lock_of_hair()
-    ramps = lab_to_rgb(
-        tones([[shade.lab] for shade in shades], np.linspace(DEEPEST, BRIGHTEST, STEPS))
-    )
-    for index, (shade, ramp) in enumerate(zip(shades, ramps, strict=True)):
-        x, y = 16 + index % columns * CELL[0], 16 + index // columns * CELL[1]
-        chart.paste(Pillow.fromarray((255 * ramp).astype(np.uint8)[lock]), (x, y))
-        name = textwrap.wrap(shade.names[language], 19, max_lines=2, placeholder="...")
-        draw.multiline_text((x, y + SWATCH[1] + 4), "\n".join([shade.code, *name]), "black", font)
-    return chart
+    rows = [shades[first : first + columns] for first in range(0, len(shades), columns)]
+    width, font, lock = columns * CELL[0] + MARGIN, _font(), _lock_of_hair()
+
+    def draw_row(row: list[Shade]) -> Image:
+        band = Pillow.new("RGB", (width, CELL[1]), "white")
+        draw, steps = ImageDraw.Draw(band), np.linspace(DEEPEST, BRIGHTEST, STEPS)
+        ramps = lab_to_rgb(tones([[shade.lab] for shade in row], steps))
+        for index, (shade, ramp) in enumerate(zip(row, ramps, strict=True)):
+            x = MARGIN + index * CELL[0]
+            band.paste(Pillow.fromarray((255 * ramp).astype(np.uint8)[lock]), (x, 0))
+            name = textwrap.wrap(shade.names[language], 19, max_lines=2, placeholder="...")
+            draw.multiline_text((x, SWATCH[1] + 4), "\n".join([shade.code, *name]), "black", font)
+        return cv2.cvtColor(np.asarray(band), cv2.COLOR_RGB2BGR)
+
+    bands = itertools.chain([np.full((MARGIN, width, 3), 255, np.uint8)], map(draw_row, rows))
+    with drafts_of(target) as (draft,):
+        write_png(draft, MARGIN + len(rows) * CELL[1], bands)
 
 
 def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:

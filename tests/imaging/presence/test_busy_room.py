@@ -8,9 +8,10 @@ import pytest
 from edge.commands.bench.scenes import fitted
 from edge.errors import RefusalError
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import Video, read_looping
+from edge.imaging.camera.files import read_looping
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.frame import Frame
+from edge.imaging.media.video import Video
 from edge.imaging.portrait.take import take_portrait
 from edge.imaging.presence.appearance import Appearance
 from edge.imaging.presence.identity import Client
@@ -133,7 +134,7 @@ def test_a_photo_of_the_back_of_the_head_is_the_same_client(networks, test_data)
 
 def test_every_portrait_is_seated(networks, test_data):
     for photo in (test_data / "portraits").glob("*.jpg"):
-        picture = next(read_looping(photo)[0]).at_most(500_000).to_bgr()
+        picture = next(read_looping(photo)[0]).frame.at_most(500_000).to_bgr()
         moments = Mirror(networks).play(((n / 6, picture) for n in range(5)), View())
         assert letters(moments) == "-A", photo.name
 
@@ -141,7 +142,7 @@ def test_every_portrait_is_seated(networks, test_data):
 @pytest.mark.parametrize("name", ["long_red_closeup", "ponytail_desk", "short_black_glasses"])
 def test_a_real_sitter_is_never_lost(networks, test_data, name):
     clip = Video(test_data / "clips" / f"{name}.mp4")
-    frames = ((n / clip.fps, fitted(picture, demo.SIZE)) for n, picture in enumerate(clip))
+    frames = ((shot.start, fitted(shot.frame.to_bgr(), demo.SIZE)) for shot in clip)
     assert letters(Mirror(networks).play(frames, View())) == "-A"
 
 

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Frame
+from edge.imaging.media.photo import read_photo
 from edge.imaging.vision.finder import HairFinder
 from edge.imaging.vision.follower import HairFollower
 from tests.scenes import SlowPasses, demo_frame, empty_room, iou, mask_of, settled_mask

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from edge.imaging.camera.files import Video
+from edge.imaging.media.video import Video
 from tests.scenes import DEMO_FACE, DEMO_HAIR, demo_frame, iou, lab
 from tests.served import run_command
 
@@ -56,8 +56,8 @@ def test_a_video_with_a_technique(tmp_path):
     assert "12/12" in done.stderr
     video = Video(tmp_path / "out/a.mp4")
     assert (video.length, video.fps, Video(tmp_path / "out/a.mask.mp4").length) == (12, 25, 12)
-    for frame in video:
-        colours = lab(frame[:330:2, 480:820:2])
+    for shot in video:
+        colours = lab(shot.frame.to_bgr()[:330:2, 480:820:2])
         assert (colours[..., 1] > 35).mean() > 0.03
         assert (colours[..., 2] < -20).mean() > 0.01
 
@@ -111,5 +111,6 @@ def test_the_benchmark_reports_both_pipelines(tmp_path):
     ours, baseline = report["a.png"]["ours"], report["a.png"]["baseline"]
     assert report["a.png"]["cpu_ratio"] == baseline["cpu_ms"] / ours["cpu_ms"]
     assert sum(ours["stages_ms"].values()) == pytest.approx(ours["cpu_ms"])
-    assert {"track", "encode"} <= ours["stages_ms"].keys()
+    assert {"convert", "track", "encode"} <= ours["stages_ms"].keys()
+    assert "convert" in baseline["stages_ms"]
     assert baseline["latency_ms"].keys() == {"p50", "p95", "p99"}

@@ -1,0 +1,1 @@
+"""The live pipeline, on photos and videos from disk."""
