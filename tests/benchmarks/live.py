@@ -5,14 +5,14 @@ import os
 import subprocess
 import sys
 import time
+from fractions import Fraction
 
-import cv2
+import av
 import numpy as np
 import psutil
 import simplejpeg
 
 from edge.commands.bench.scenes import Scene
-from edge.imaging.camera.files import Video
 from edge.shades.technique import Technique
 from tests.benchmarks.outside import captured_at, cpu_seconds, percentiles, pss_mb, watch
 from tests.served import run_command
@@ -27,20 +27,26 @@ def scenes(data):
 
 
 def record(scene, path):
-    frames, fps = scene.load()
-    writer = cv2.VideoWriter(
-        str(path), cv2.VideoWriter.fourcc(*"mp4v"), fps, frames[0].shape[1::-1]
-    )
-    for frame in frames:
-        writer.write(frame)
-    writer.release()
+    """As a phone would: H.264 in limited-range BT.709."""
+    pictures, fps = scene.load()
+    with av.open(path, "w") as file:
+        stream = file.add_stream(
+            "libx264", Fraction(fps).limit_denominator(1001), {"preset": "veryfast"}
+        )
+        for name in ("width", "height", "colorspace", "color_range"):
+            setattr(stream.cctx, name, getattr(pictures[0], name))
+        for picture in [*pictures, None]:
+            file.mux(stream.encode(picture))
     return path
 
 
 def decoding_ms(path):
-    video, began = Video(path), time.process_time()
-    count = sum(1 for _ in video)
-    return 1000 * (time.process_time() - began) / count
+    """Bare decoding on one thread. Converting the planes is the mirror's own cost."""
+    with av.open(path) as file:
+        file.streams.video[0].cctx.thread_count = 1
+        began = time.process_time()
+        count = sum(1 for _ in file.decode(video=0))
+        return 1000 * (time.process_time() - began) / count
 
 
 def delivered(mirror, seconds=SECONDS):

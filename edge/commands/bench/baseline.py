@@ -21,7 +21,9 @@ class Baseline:
         self.mask = np.empty(0)
 
     def show(self, bgr: Image) -> bytes:
-        rgb = cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
+        return self.show_rgb(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
+
+    def show_rgb(self, rgb: Image) -> bytes:
         self.mask = self._segment(rgb)
         self._lap("segment")
         if self._tint.shape != rgb.shape:

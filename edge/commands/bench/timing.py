@@ -7,20 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import psutil
+from av.video.reformatter import VideoReformatter
 
 from edge.commands.bench.baseline import Baseline
 from edge.commands.bench.scenes import Scene
 from edge.host.isolation import give_up_network
-from edge.imaging.frame import Frame, Image
+from edge.imaging.frame import Image
+from edge.imaging.media.planes import FrameConverter
 from edge.imaging.pipeline import Pipeline
 from edge.imaging.view import View
 from edge.imaging.vision.inference import Networks
 from edge.shades.dye import Dye
 
 WARM_UP_SECONDS = 1.0
+Show = Callable[[av.VideoFrame], None]
 
 
 @dataclass(frozen=True)
@@ -58,13 +62,15 @@ def slowed(networks: Networks, seconds: float) -> Networks:
 
 
 def time_ours(scene: Scene, models: Path, dye: Dye, pass_seconds: float) -> Timing:
-    def build(lap: _Laps) -> Callable[[Image], object]:
+    def build(lap: _Laps) -> Show:
         pipeline = Pipeline(
             slowed(Networks.load(models), pass_seconds), ThreadPoolExecutor(1), lap=lap
         )
 
-        def show(bgr: Image) -> None:
-            frame = Frame.from_bgr(bgr).turned(0, mirrored=True)
+        convert = FrameConverter()
+
+        def show(picture: av.VideoFrame) -> None:
+            frame = convert(picture).turned(0, mirrored=True)
             lap("convert")
             pipeline.show(frame, time.monotonic(), View((dye,))).to_jpeg()
             lap("encode")
@@ -75,17 +81,27 @@ def time_ours(scene: Scene, models: Path, dye: Dye, pass_seconds: float) -> Timi
 
 
 def time_baseline(scene: Scene, models: Path) -> Timing:
-    return _time(scene, lambda lap: Baseline(models, lap).show)
+    def build(lap: _Laps) -> Show:
+        baseline, converter = Baseline(models, lap), VideoReformatter()
+
+        def show(picture: av.VideoFrame) -> None:
+            rgb = converter.reformat(picture, format="rgb24", threads=1).to_ndarray()
+            lap("convert")
+            baseline.show_rgb(rgb)
+
+        return show
+
+    return _time(scene, build)
 
 
-def _time(scene: Scene, build: Callable[[_Laps], Callable[[Image], object]]) -> Timing:
+def _time(scene: Scene, build: Callable[[_Laps], Show]) -> Timing:
     give_up_network()
     cv2.setNumThreads(0)
     frames, fps = scene.load()
     memory_before, laps = psutil.Process().memory_info().rss, _Laps()
     show = build(laps)
 
-    def play(pictures: list[Image]) -> list[float]:
+    def play(pictures: list[av.VideoFrame]) -> list[float]:
         latencies, due = [], time.monotonic()
         for picture in pictures:
             time.sleep(max(due - time.monotonic(), 0))
