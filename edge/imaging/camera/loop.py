@@ -1,5 +1,6 @@
 """A video, over and over, at its own timing."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,22 +16,26 @@ LONGEST_HOLD = 0.5  # A picture that lasts longer is repeated, or the camera wou
 
 def loop_video(path: Path, most_pixels: int) -> tuple[Iterator[Held], float]:
     video = Video(path, most_pixels)
-    next(video.pictures(strict=False))  # Say now if it has none.
     fps = video.fps / math.ceil(SHORTEST_HOLD * video.fps)
-    return _frames(video), max(fps, 1 / LONGEST_HOLD)
+    frames = _frames(video)
+    # Begun now, so that an unreadable file is named at once, and a dropped loop frees its decoder.
+    return itertools.chain([next(frames)], _as_a_camera(frames)), max(fps, 1 / LONGEST_HOLD)
 
 
 def _frames(video: Video) -> Iterator[Held]:
     seconds = 0.0
+    with video:
+        while True:
+            for picture, start, end in video.pictures(strict=False):
+                seconds += end - start
+                if seconds >= SHORTEST_HOLD:
+                    repeats = math.ceil(seconds / LONGEST_HOLD)
+                    yield from [Held(video.convert(picture), seconds / repeats)] * repeats
+                    seconds = 0
+
+
+def _as_a_camera(frames: Iterator[Held]) -> Iterator[Held]:
     try:
-        with video:
-            while True:
-                for picture, start, end in video.pictures(strict=False):
-                    seconds += end - start
-                    if seconds >= SHORTEST_HOLD:
-                        frame, repeats = video.convert(picture), math.ceil(seconds / LONGEST_HOLD)
-                        for _ in range(repeats):
-                            yield Held(frame, seconds / repeats)
-                        seconds = 0
+        yield from frames
     except UserError:
         raise CameraError("file_unreadable") from None

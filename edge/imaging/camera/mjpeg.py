@@ -4,6 +4,7 @@ import av
 from av.stream import Stream
 
 from edge.imaging.frame import Frame, Image
+from edge.imaging.media.kinds import SMALLEST_SIDE
 from edge.imaging.media.planes import FrameConverter
 
 LARGEST_PICTURE = 4096 * 2304  # A damaged header may claim any size.
@@ -38,6 +39,6 @@ def _decoder(on_damage: str) -> av.VideoCodecContext:
 
 def _decode(decoder: av.VideoCodecContext, packet: "av.Packet[Stream]") -> list[av.VideoFrame]:
     try:
-        return decoder.decode(packet)
+        return [p for p in decoder.decode(packet) if min(p.width, p.height) >= SMALLEST_SIDE]
     except av.FFmpegError:
         return []

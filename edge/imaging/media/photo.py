@@ -1,5 +1,6 @@
 """Reads a photo as it is meant to be seen: upright, in 8-bit sRGB, with transparency on white."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ from edge.imaging.media.profiles import srgb_converter
 
 LARGEST_PHOTO = 120_000_000
 BAND_PIXELS = 1_000_000
+_DAMAGE_OR_MEMORY = (
+    "broken data stream|decoder object|next frame"  # JPEG and WebP say one for both.
+)
 # By EXIF's orientation: the turn that stands it upright, whether upright rows are stored as
 # columns, and whether the top one is stored last.
 _ORIENTATIONS: dict[int, tuple[Pillow.Transpose | None, bool, bool]] = {
@@ -59,6 +63,7 @@ class Photo:
 
     def close(self) -> None:
         self._stored.close()
+        self._stored = Pillow.Image()  # A closed WebP or AVIF still holds its decoder's copies.
 
     def load(self) -> None:
         with self._explained():
@@ -118,6 +123,8 @@ class Photo:
             if is_out_of_memory(error):
                 raise MemoryError from None
             cause = getattr(error, "strerror", None) or "the picture is damaged or cut short"
+            if re.search(_DAMAGE_OR_MEMORY, str(error)):
+                cause += ", or there is not enough memory for it"
             raise UserError(f"Cannot read {self.path}: {cause}.") from None
 
 

@@ -27,6 +27,7 @@ _HLG_SYSTEM_GAMMA = 1.2
 _KNEE = 0.7  # Light above this share of paper white is squeezed, to leave room for highlights.
 _BRIGHTEST_HDR = 8  # In paper whites. By here the squeezed curve is flat.
 _STEPS = 1 << 16
+_BAND_ROWS = 32  # As floats, a whole 4K picture would take 110 MB at each step.
 
 
 class ColourSpace(NamedTuple):
@@ -44,6 +45,10 @@ class ColourSpace(NamedTuple):
 
     def to_srgb(self, bgr: Image) -> Image:
         """From 8 or 16 bits to 8."""
+        bands = range(0, len(bgr), _BAND_ROWS)
+        return cv2.vconcat([self._band_to_srgb(bgr[top : top + _BAND_ROWS]) for top in bands])
+
+    def _band_to_srgb(self, bgr: Image) -> Image:
         light: Image = cv2.LUT(bgr, _decoding(self.transfer, np.iinfo(bgr.dtype).max + 1))
         if self.transfer == HLG:  # Its signal is the scene's light, which a display steepens.
             luminance = cv2.transform(light, _to_xyz(self.primaries)[1:2])

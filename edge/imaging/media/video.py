@@ -77,13 +77,16 @@ class Video:
             other.discard = Discard.default if other is stream else Discard.all
 
     def _rewind(self) -> None:
+        if not self._read_before:
+            self._read_before = True
+            return
         # Opening costs several pictures' decoding, but only an MP4 is sure to seek to its first.
-        if self._read_before and "mp4" in self._container.format.name:
-            self._container.seek(self._stream.start_time or 0, stream=self._stream)
-        elif self._read_before:
-            self._container.close()
-            self._open()
-        self._read_before = True
+        if "mp4" in self._container.format.name:
+            with suppress(av.FFmpegError):
+                self._container.seek(self._stream.start_time or 0, stream=self._stream)
+                return
+        self._container.close()
+        self._open()
 
     def _check_size(self, width: int, height: int) -> None:
         if min(width, height) < SMALLEST_SIDE:
@@ -124,7 +127,9 @@ class Video:
             for packet in self._container.demux(self._stream):
                 try:
                     yield from packet.decode()
-                except av.InvalidDataError:
+                except av.FFmpegError as error:
+                    if isinstance(error, MemoryError):
+                        raise
                     yield None
         except MemoryError:
             raise

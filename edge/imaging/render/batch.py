@@ -2,14 +2,15 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 from tqdm import tqdm
 
 from edge.errors import UserError, is_out_of_memory
+from edge.host.memory import give_back_freed_memory
 from edge.imaging.media.kinds import is_video
 from edge.imaging.media.photo import Photo
 from edge.imaging.render.photo import render_photo
@@ -70,8 +71,14 @@ class _Batch:
         with Video(source) as video, self._turn(large=video.pixels > LARGE_VIDEO):
             return render_video(video, targets, self._dye, networks, self.stop)
 
-    def _turn(self, *, large: bool) -> AbstractContextManager[object]:
-        return self._one_large if large else nullcontext()
+    @contextmanager
+    def _turn(self, *, large: bool) -> Iterator[None]:
+        if not large:
+            yield
+            return
+        with self._one_large:
+            give_back_freed_memory()  # The other thread's, which this one cannot reuse.
+            yield
 
 
 def _targets(sources: list[Path], out: Path, masks: bool) -> dict[Path, list[Path]]:

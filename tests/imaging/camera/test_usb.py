@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -64,6 +66,14 @@ def test_damaged_pictures_are_passed_over_in_silence(plugged_in, capfd):
         assert_shows(camera.read().to_bgr(), PATCHES)
         assert not webcam.faults
     assert capfd.readouterr() == ("", "")
+
+
+def test_no_wrong_byte_in_a_header_ends_the_session(plugged_in):
+    webcam, _, camera = plugged_in
+    camera.read()
+    for place, byte in itertools.product(range(155, 180), (0, 1, 255)):  # Its size and layout.
+        webcam.faults = [lambda jpeg, at=place, to=byte: jpeg[:at] + bytes([to]) + jpeg[at + 1 :]]
+        assert camera.read().y.shape == (240, 320)
 
 
 def test_a_camera_with_a_flaw_in_every_picture_still_shows(plug_in):
