@@ -20,7 +20,7 @@ require_supported_system() {
 
 require_room() {
   local megabytes=20 folder=$home
-  is_built "$release" || ((megabytes += 900))
+  is_built "$release" || ((megabytes += 1100))
   if [[ -n $(missing_packages) ]]; then
     ((megabytes += 1600))
     require_megabytes /usr 1600
