@@ -1,17 +1,20 @@
 """The frames that both pipelines are timed on."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, repeat
 from pathlib import Path
 
 import av
 from av.video.reformatter import ColorRange, Colorspace
 
 from edge.imaging.camera import demo
-from edge.imaging.camera.files import read_looping
+from edge.imaging.camera.loop import SHORTEST_HOLD
 from edge.imaging.frame import Box, Image, crop, resize
+from edge.imaging.media.kinds import is_video
 from edge.imaging.media.photo import read_photo
+from edge.imaging.media.video import Video
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,12 @@ class Scene:
 
 
 def _from_file(path: Path, size: tuple[int, int]) -> tuple[Iterator[Image], float]:
-    frames, fps = read_looping(path)
-    return (fitted(held.frame.to_bgr(), size) for held in frames), fps
+    if not is_video(path):
+        return repeat(fitted(read_photo(path), size)), demo.FPS
+    video = Video(path)
+    every = math.ceil(SHORTEST_HOLD * video.fps)  # As the mirror plays it.
+    shots = islice(video, 0, None, every)
+    return (fitted(shot.frame.to_bgr(), size) for shot in shots), video.fps / every
 
 
 def _as_decoded(bgr: Image) -> av.VideoFrame:
