@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from edge.imaging.camera.files import read_photo
 from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
+from edge.imaging.media.photo import read_photo
 from edge.imaging.vision.faces import Face, find_faces, look_closer
 from edge.imaging.vision.inference import HAIR_INPUT, PEOPLE_INPUT, Networks
 from edge.imaging.vision.parts_model import Part
