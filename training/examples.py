@@ -51,7 +51,7 @@ CHANGES = (
     Change(cloth.brimmed_hat, 4),
     Change(cloth.headphones, 5),
 )
-CAPES, OTHER_ROOMS, SHADOWS = 0.12, 0.3, 0.25  # The shares of examples that have them.
+CAPES, OTHER_ROOMS, NEIGHBOURS, SHADOWS = 0.12, 0.3, 0.25, 0.25  # Shares of the examples.
 
 
 class Example(NamedTuple):
@@ -72,18 +72,14 @@ class Examples:
             raise UserError("The portraits must show some hair, some clothes and some of a room.")
 
     def make(self, random: Generator) -> Example:
-        weights = np.array([change.weight for change in CHANGES])
-        change = CHANGES[random.choice(len(CHANGES), p=weights / weights.sum())]
-        suited = list(filter(change.suits, self._portraits)) or self._portraits
-        portrait = suited[random.integers(len(suited))]
+        change, portrait = self._choose(random)
         view = _any_view(random, portrait)
         scene = portrait.scene.mapped(view, (DRAWN_SIDE, DRAWN_SIDE))
         if random.random() < OTHER_ROOMS and not portrait.wears_hat:
             room.change_room(random, scene, self._patches)
-        if random.random() < CAPES:
-            cloth.cape(random, scene, self._patches)
-        if change.draw is not None:
-            change.draw(random, scene, self._patches)
+        self._redraw(random, scene, change)
+        if random.random() < NEIGHBOURS:
+            self._add_neighbour(random, scene)
         if random.random() < SHADOWS:
             room.cast_shadow(random, scene)
         rgb = room.through_a_camera(random, scene)
@@ -95,6 +91,34 @@ class Examples:
             for v in (scene.parts, scene.certainty)
         )
         return Example(*(cv2.convertScaleAbs(v.clip(0, 1), alpha=255) for v in (rgb, *labels)))
+
+    def _choose(self, random: Generator) -> tuple[Change, Portrait]:
+        weights = np.array([change.weight for change in CHANGES])
+        change = CHANGES[random.choice(len(CHANGES), p=weights / weights.sum())]
+        suited = list(filter(change.suits, self._portraits)) or self._portraits
+        return change, suited[random.integers(len(suited))]
+
+    def _redraw(self, random: Generator, scene: Scene, change: Change) -> None:
+        if random.random() < CAPES:
+            cloth.cape(random, scene, self._patches)
+        if change.draw is not None:
+            change.draw(random, scene, self._patches)
+
+    def _add_neighbour(self, random: Generator, scene: Scene) -> None:
+        """Behind the sitter, and often half hidden."""
+        change, portrait = self._choose(random)
+        size, side = random.uniform(0.55, 1.05), random.choice([-1, 1])
+        across, down = side * random.uniform(0.45, 1.4), random.uniform(-0.9, 0.4)
+        place = np.array([[size * random.choice([-1, 1]), 0, across], [0, size, down], [0, 0, 1]])
+        from_pixels = np.vstack([cv2.invertAffineTransform(portrait.scene.to_pixels), (0, 0, 1)])
+        other = portrait.scene.mapped(scene.to_pixels @ place @ from_pixels, scene.size)
+        if random.random() < 0.3:
+            self._redraw(random, other, change)
+        shown = other.figure * (1 - scene.figure)
+        scene.draw(
+            other.blurred(other.rgb, random.choice([0, 0, 0.012])), shown, Part.SOMEBODY_ELSE
+        )
+        scene.certainty[..., : Part.SOMEBODY_ELSE] *= 1 - shown[..., None]
 
 
 def _any_view(random: Generator, portrait: Portrait) -> Image:

@@ -15,7 +15,7 @@ from edge.imaging.vision.parts_model import CELLS, CONTEXT_STEPS, Part, part_log
 HIDDEN, SUMMARY = 128, 32  # Values kept of a patch, and those that its neighbours see.
 BATCH, LEARNING_RATE, WEIGHT_DECAY = 8, 2e-3, 0.1
 DROPOUT = 0.25  # Of a picture's features: there are few sitters, and each must not be recognised.
-PART_WEIGHTS = 1, 0.25, 0.5, 0.4
+PART_WEIGHTS = 1, 0.25, 0.5, 0.4, 0.8
 TOKEN_SCALE = 16  # Tokens are kept in 8 bits, so that thousands of examples fit in memory.
 
 Weights = dict[str, jax.Array]
@@ -61,9 +61,10 @@ def _loss(weights: Weights, batch: Dataset, kept: Image) -> jax.Array:
 
 def _initial(random: Generator, features: int) -> Weights:
     shapes = {"patch": (features, HIDDEN), "cells": (HIDDEN, CELLS * CELLS * len(Part))}
+    shapes |= {"attention": (HIDDEN, 1), "looks": (HIDDEN, SUMMARY), "unlike": (SUMMARY, HIDDEN)}
     for step in CONTEXT_STEPS:
         shapes |= {f"summary_{step}": (HIDDEN, SUMMARY), f"context_{step}": (9 * SUMMARY, HIDDEN)}
-    weights = {}
+    weights = {"place": jnp.array(random.normal(0, 0.2, (3, HIDDEN)))}
     for name, (inputs, outputs) in shapes.items():
         weights[name] = jnp.array(random.normal(0, 0.5 / inputs**0.5, (inputs, outputs)))
         weights[f"{name}_bias"] = jnp.zeros(outputs)

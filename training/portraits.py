@@ -115,17 +115,19 @@ def _label(scene: Scene, likely: Image, traits: set[str]) -> None:
     beard = chin * (1 - lips) * body * ("beard" in traits)
     on_bare_head = scene.ellipse(scene.skull, (0.75, 0.9)) * ("hat" not in traits)
     covering = body * (1 - skin) * (1 - jaw) * (1 - on_bare_head)
-    scene.parts = cv2.merge([hair, skin * (1 - beard), beard, covering])
+    scene.parts = cv2.merge([hair, skin * (1 - beard), beard, covering, np.zeros_like(hair)])
 
     # The hair model is unsure inside curls and at the ends, and colour alone is weak evidence.
     unsure_hair = ramp(likely, 0.08, 0.2) * ramp(likely, 0.8, 0.6) * (1 - face)
     by_colour = body * (1 - face)
     unsure_beard = jaw * (1 - beard) * (1 - lips) * bool(traits & {"beard", "stubble"})
+    far_aside = np.maximum(scene.person, hair) * ramp(np.abs(scene.places[0]), 1.1, 1.5) * 0.7
     doubts = (
         0.7 * unsure_hair,
         np.maximum(0.7 * by_colour, unsure_beard),
         unsure_beard,
         0.5 * by_colour,
+        far_aside,
     )
     scene.certainty = 1 - cv2.merge(doubts)
 

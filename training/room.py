@@ -21,7 +21,7 @@ def change_room(random: Generator, scene: Scene, patches: Patches) -> None:
     room = coloured(1 + streaks + 0.1 * noise(random, scene, 0.8), colour)
     if random.random() < 0.35:
         room = tiled(random, patches[None], *scene.places)
-    scene.draw(room, 1 - np.maximum(ramp(scene.person, 0.3, 0.7), scene.hair), None)
+    scene.draw(room, 1 - scene.figure, None)
 
 
 def _streaks(random: Generator, scene: Scene) -> Image:

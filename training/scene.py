@@ -42,6 +42,11 @@ class Scene:
         return np.ascontiguousarray(self.parts[..., Part.HAIR])
 
     @property
+    def figure(self) -> Image:
+        """The sitter, as a cut-out."""
+        return np.asarray(np.maximum(ramp(self.person, 0.3, 0.7), self.hair))
+
+    @property
     def skull(self) -> Point:
         """Its middle, which lies behind the face."""
         return -1.2 * self.turn, -0.3
@@ -70,7 +75,8 @@ class Scene:
         """Through an affine map of pixels. Past the edge is what a frame has there: mid-grey."""
 
         def warp(values: Image, fill: float) -> Image:
-            return cv2.warpAffine(values, matrix, size, borderValue=[fill] * 4)
+            planes = cv2.split(values)
+            return cv2.merge([cv2.warpAffine(p, matrix, size, borderValue=[fill]) for p in planes])
 
         return replace(
             self,

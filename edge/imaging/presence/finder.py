@@ -24,7 +24,7 @@ from edge.imaging.vision.segmenter import HairSegmenter
 SAME_HEAD = 0.9  # In face widths: how far from where it was expected a head may be found.
 SAME_FACE_SIZE = 0.72  # No face shrinks by more than this between two passes.
 SCRAP = 0.6  # A patch of hair that is smaller than this share of the head is not the head.
-MOSTLY_HAIR, SURELY_HAIR = 0.6, 0.94  # The mean probability in the middle of a head.
+MOSTLY_HAIR, SURELY_HAIR = 0.6, 0.85  # The mean probability in the middle of a head.
 CROWDED = 2.0  # In face widths, to another face.
 INTERVAL_UNCERTAIN = 0.08
 SECONDS_OF_HASTE = 3.0  # After this, a head that is still uncertain gets fewer passes.

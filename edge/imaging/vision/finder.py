@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from edge.imaging.frame import Frame
-from edge.imaging.vision.client import Head, choose_client, guess_head
+from edge.imaging.vision.client import Head, choose_client
 from edge.imaging.vision.faces import find_faces
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
@@ -44,7 +44,7 @@ class HairFinder:
         """One pass. `known` is the last pass's hair, carried to this frame."""
         before = self.client if known is None else known.head
         faces, people = find_faces(self._networks.faces, frame), People(self._networks, frame)
-        scan = self._segmenter.scan(frame, faces, known, self.client or guess_head(frame.box))
+        scan = self._segmenter.scan(frame, faces, known, self.client)
         was_missed = self._missed > 0
         client = self._choose(scan.heads, people, frame, before)
         if client is None:

@@ -1,4 +1,4 @@
-"""What is hair, skin, beard or cloth around one head, from the parts model's last looks."""
+"""What the parts model has last said of one head, carried along as the head moves."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,12 @@ from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
 PARTS_SHARE = 0.6  # Of the fused answer. Against labelled photos, 0.5 to 0.7 score alike.
 # Deep in braids or locs it is sure where the hair model sees nothing, and all must take the dye.
 SURE, SURE_SHARE = (0.85, 0.98), 0.88
+# Where it sees no hair but skin, a beard or cloth, the hair model is overruled.
+NO_HAIR, SOMETHING_ELSE = (0.25, 0.05), (0.3, 0.7)
+SOMEBODY_ELSE = 0.35, 0.65
 LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
 NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
 CHANGED = 12, 30  # Grey levels at one place, between which trust in the last look runs out.
-# Where the parts model gives hair less than this, what else it sees there overrules the hair model.
-NO_HAIR = 0.25, 0.05
-SOMETHING_ELSE = 0.3, 0.7
-_NOT_HAIR = np.array([[part is not Part.HAIR for part in Part]], np.float32)
 _CHANGE_BLUR = 5, 5  # In thumbnail pixels, as a single one changes by noise alone.
 
 
@@ -29,20 +28,15 @@ _CHANGE_BLUR = 5, 5  # In thumbnail pixels, as a single one changes by noise alo
 class Parts:
     box: Box
     maps: Image
-    """A channel for each `Part`."""
+    """Two channels: this head's hair, and where the hair model is overruled."""
     trust: Image
     """0 where the picture has changed since the model looked."""
 
-    @property
-    def hair(self) -> Image:
-        return cv2.extractChannel(self.maps, Part.HAIR)
-
     def fused_with(self, hair_model: Image, view: Box) -> Image:
         """`hair_model` covers `view`. Its edges are finer, but it takes much else for hair."""
-        hair, other = self.hair, cv2.transform(self.maps, _NOT_HAIR)
-        overruled = ramp(other, *SOMETHING_ELSE) * ramp(hair, *NO_HAIR)
+        hair, overruled = cv2.split(self.maps)
         share = (PARTS_SHARE + (SURE_SHARE - PARTS_SHARE) * ramp(hair, *SURE)) * self.trust
-        # As a gain and an offset, which are 1 and 0 past the box, where the model has not looked.
+        # As a loss and an offset, which are 0 past the box, where the model has not looked.
         terms = cv2.merge([1 - (1 - share) * (1 - overruled), share * hair])
         loss, offset = cv2.split(regrid(terms, self.box, view, Box.of(hair_model).size, fill=0))
         return cv2.accumulateProduct(hair_model, 1 - loss, offset)
@@ -75,10 +69,9 @@ class PartsMemory:
 
     def look(self, frame: Frame, view: Box, head: Head, recalled: Parts | None) -> Parts:
         """Every other look is in a mirror, and each is averaged with what still fits."""
-        rgb = frame.cropped(view).to_rgb(PARTS_INPUT)
-        mirrored = self._looks % 2
-        maps = self._engine(cv2.flip(rgb, 1) if mirrored else rgb)
-        maps = _continued(cv2.flip(maps, 1) if mirrored else maps, view, frame.box)
+        rgb, order = frame.cropped(view).to_rgb(PARTS_INPUT), -1 if self._looks % 2 else 1
+        answer = self._engine(np.ascontiguousarray(rgb[:, ::order]))[:, ::order]
+        maps = _continued(_for_head(answer, view, head), view, frame.box)
         self._looks += 1
         self._averaged = 1 if recalled is None else min(self._averaged + 1, LOOKS_AVERAGED)
         if recalled is not None:
@@ -86,8 +79,20 @@ class PartsMemory:
             kept = regrid(recalled.trust, recalled.box, view, PARTS_OUTPUT, fill=0)
             maps += (old - maps) * (kept * (1 - 1 / self._averaged))[..., None]
         parts = Parts(view, maps, np.ones(PARTS_OUTPUT, np.float32))
-        self._seen, self._shift = (parts, KeyPicture(frame, view, parts.hair, head)), np.zeros(2)
+        self._seen = parts, KeyPicture(frame, view, cv2.extractChannel(maps, 0), head)
+        self._shift = np.zeros(2)
         return parts
+
+
+def _for_head(answer: Image, view: Box, head: Head) -> Image:
+    part = dict(zip(Part, cv2.split(answer), strict=True))
+    other = part[Part.SKIN] + part[Part.BEARD] + part[Part.COVERING]
+    overruled = ramp(other, *SOMETHING_ELSE) * ramp(part[Part.HAIR], *NO_HAIR)
+    theirs = ramp(part[Part.SOMEBODY_ELSE], *SOMEBODY_ELSE)
+    middle = Box.around(tuple(head.centre), head.size, head.size)
+    if regrid(theirs, view, middle, (1, 1)).item() > 0:
+        theirs[:] = 0  # By the frame's edge, this head is not the one in the view's middle.
+    return cv2.merge([part[Part.HAIR] * (1 - theirs), cv2.max(overruled, theirs)])
 
 
 def _continued(maps: Image, view: Box, frame: Box) -> Image:

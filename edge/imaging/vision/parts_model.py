@@ -8,12 +8,18 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 WEIGHTS = Path(__file__).with_name("parts.npz")
 PATCH, PATCHES = 14, 16  # Pixels along a patch, and patches along the picture.
 CELLS = 7  # Places along a patch in the answer.
 PARTS_INPUT = PATCH * PATCHES, PATCH * PATCHES
 PARTS_OUTPUT = CELLS * PATCHES, CELLS * PATCHES
-CONTEXT_STEPS = 1, 2  # In patches: how far each layer of context looks.
+CONTEXT_STEPS = 1, 2, 3  # In patches: how far each layer of context looks.
+_X, _Y = np.meshgrid(*[np.linspace(-1, 1, PATCHES, dtype=np.float32)] * 2)
+_PLACES = np.dstack([_X, abs(_X), _Y])
+_CENTRAL = np.exp(-((3 * _X) ** 2))[..., None]
+_EXPONENTS = -20, 20  # Within these, the sum of weights is neither 0 nor infinite.
 
 
 class Part(IntEnum):
@@ -24,6 +30,8 @@ class Part(IntEnum):
     BEARD = 2
     COVERING = 3
     """Whatever is worn: a scarf, hood, hat, towel, headphones, a cape or clothes."""
+    SOMEBODY_ELSE = 4
+    """Any part of a person who is behind or beside the one in the middle."""
 
 
 def part_logits(weights: Mapping[str, Any], tokens: Any) -> Any:
@@ -34,7 +42,12 @@ def part_logits(weights: Mapping[str, Any], tokens: Any) -> Any:
         return values @ weights[name] + weights[f"{name}_bias"]
 
     patches = tokens[:, 1:].reshape(len(tokens), PATCHES, PATCHES, -1)
-    hidden = arrays.maximum(layer("patch", patches), 0)
+    hidden = arrays.maximum(layer("patch", patches) + _PLACES @ weights["place"], 0)
+    # How unlike the main sitter's hair each patch is. The network learns where that hair is.
+    attention = arrays.exp(layer("attention", hidden).clip(*_EXPONENTS)) * _CENTRAL
+    looks = layer("looks", hidden)
+    own = (attention * looks).sum((1, 2), keepdims=True) / attention.sum((1, 2), keepdims=True)
+    hidden += layer("unlike", abs(looks - own))
     for step in CONTEXT_STEPS:
         around = _neighbours(layer(f"summary_{step}", hidden), step)
         hidden = arrays.maximum(hidden + layer(f"context_{step}", around), 0)

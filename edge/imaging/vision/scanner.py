@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from edge.imaging.frame import Box, Frame, Image, crop, ramp, resize
-from edge.imaging.vision.client import Head, Regions, find_heads
+from edge.imaging.vision.client import Head, Regions, find_heads, guess_head
 from edge.imaging.vision.faces import Face
 from edge.imaging.vision.hair import Hair, regrid
 from edge.imaging.vision.inference import HAIR_INPUT, SMALL_HAIR_INPUT, Networks
@@ -54,18 +54,17 @@ class Scanner:
 
     def scan(self, frame: Frame, faces: list[Face], known: Hair | None, last: Head | None) -> Scan:
         """`last` is the head of the last pass, and `known` its hair, carried to this frame."""
-        view, size, reliability, checked, new_pose = frame.box, HAIR_INPUT, FAR_VIEW, None, False
-        if last is None or not self.passes:
-            seen = self._segment(frame, view, size)
-        else:
-            extent = hair_extent(last if known is None else known.head, known, frame.box)
-            every = WHOLE_FRAME_EVERY if last.clear_face is None else WHOLE_FRAME_WITH_A_FACE_EVERY
-            if self.passes % every:
-                view = square_view(extent, frame.box, self.passes)
-                following = self.settled and known is not None
-                size, reliability = (SMALL_HAIR_INPUT, SMALL_VIEW) if following else (size, 1)
-            seen = self._segment(frame, view, size)
-            seen, checked, new_pose = self._check(frame, seen, view, extent, known, last)
+        head = guess_head(frame.box) if last is None else last
+        extent = hair_extent(head if known is None else known.head, known, frame.box)
+        every = WHOLE_FRAME_EVERY if head.clear_face is None else WHOLE_FRAME_WITH_A_FACE_EVERY
+        view, size, reliability = square_view(extent, frame.box, self.passes), HAIR_INPUT, 1.0
+        if last is None or self.passes % every == 0:
+            view, reliability = frame.box, FAR_VIEW
+        elif self.settled and known is not None:
+            size, reliability = SMALL_HAIR_INPUT, SMALL_VIEW
+        seen, checked, new_pose = self._segment(frame, view, size), None, False
+        if self.passes:
+            seen, checked, new_pose = self._check(frame, seen, view, extent, known, head)
         self.passes += 1
         probability = crop(resize(seen, view.size), frame.box.relative_to(view), fill=0)
         regions = Regions(probability)
