@@ -76,33 +76,6 @@ def brimmed_hat(random: Generator, scene: Scene, patches: Patches) -> None:
         scene.draw(surface * light[..., None], shape, Part.COVERING)
 
 
-def headphones(random: Generator, scene: Scene, _patches: Patches) -> None:
-    colour = any_colour(random) if random.random() < 0.4 else np.full(3, random.uniform(0.03, 0.2))
-    x, y = scene.places
-    # On a turned head, the near cup and the band above it come round in front of the hair.
-    turn = scene.turn + random.normal(0, 0.07)
-    middle, width, height = scene.skull[0], random.uniform(0.5, 0.62), random.uniform(0.62, 0.82)
-    thickness = random.uniform(0.03, 0.08) + 0.2 * abs(turn)
-    cup, pieces = (random.uniform(0.09, 0.14) + 0.4 * abs(turn), random.uniform(0.19, 0.28)), []
-    for side in (side for side in (-1, 1) if side * turn < 0.12):
-        reach = max(width - 1.3 * abs(turn), 0.15)
-        off_arch = np.abs(scene.radius((middle, -0.2), (reach, height)) - 1) * reach
-        pieces += [
-            ramp(off_arch, thickness * 0.7 + 0.01, thickness * 0.7)
-            * (y < -0.2)
-            * (side * (x - middle) > 0)
-        ]
-        pieces += [
-            scene.ellipse((middle + side * reach, -0.08), (cup[0] * size, cup[1] * size))
-            for size in (1, 0.7)
-        ]
-    for piece in pieces:
-        light = rounded(random, scene, piece)
-        shine = ramp(light, 1, 1.4) * random.uniform(0, 0.4)
-        scene.darken(scene.blurred(piece, 0.02) * 0.5)
-        scene.draw(coloured(light, colour) + shine[..., None], piece, Part.COVERING)
-
-
 def cape(random: Generator, scene: Scene, patches: Patches) -> None:
     """Under any long hair, as in a salon."""
     shape = (

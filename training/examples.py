@@ -12,6 +12,7 @@ from edge.errors import UserError
 from edge.imaging.frame import Image
 from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
 from training import cloth, hair, room
+from training.headphones import headphones
 from training.portraits import FACE_PIXELS, Portrait
 from training.scene import Scene
 from training.surfaces import Patches
@@ -49,7 +50,7 @@ CHANGES = (
     Change(cloth.wrap, 4),
     Change(cloth.towel, 6),
     Change(cloth.brimmed_hat, 4),
-    Change(cloth.headphones, 5),
+    Change(headphones, 7),
 )
 CAPES, OTHER_ROOMS, NEIGHBOURS, SHADOWS = 0.12, 0.3, 0.25, 0.25  # Shares of the examples.
 

@@ -106,6 +106,9 @@ def _label(scene: Scene, likely: Image, traits: set[str]) -> None:
     hair *= 1 - ("bald" in traits)
     hair *= 1 - jaw * bool(traits & {"beard", "stubble"})
     hair *= 1 - above_brows * ("hat" in traits)
+    cups = np.maximum(*(scene.ellipse((side * 0.56, -0.2), (0.17, 0.42)) for side in (-1, 1)))
+    cups *= "headphones" in traits
+    hair *= 1 - cups
     body = ramp(scene.person, 0.4, 0.8) * (1 - hair)
 
     like_skin = _like_cheeks(scene)
@@ -113,7 +116,7 @@ def _label(scene: Scene, likely: Image, traits: set[str]) -> None:
     lips = scene.ellipse((0.8 * turn, MOUTH), (0.17, 0.08), 0.3)
     chin = scene.ellipse((0.4 * turn, 0.3), (0.42, 0.33), 0.1) * ramp(y, 0.06, 0.14)
     beard = chin * (1 - lips) * body * ("beard" in traits)
-    on_bare_head = scene.ellipse(scene.skull, (0.75, 0.9)) * ("hat" not in traits)
+    on_bare_head = scene.ellipse(scene.skull, (0.75, 0.9)) * ("hat" not in traits) * (1 - cups)
     covering = body * (1 - skin) * (1 - jaw) * (1 - on_bare_head)
     scene.parts = cv2.merge([hair, skin * (1 - beard), beard, covering, np.zeros_like(hair)])
 

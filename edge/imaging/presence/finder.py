@@ -80,7 +80,8 @@ class ChairFinder:
 
         head, same = self._choose(frame, scan, people, expected, unbroken)
         if head is None and last is None:
-            return ChairDetection(cuts, INTERVAL_SEARCHING)
+            settled = self._segmenter.settled
+            return ChairDetection(cuts, INTERVAL_SEARCHING if settled else INTERVAL_UNSETTLED)
         if head is None:
             self._lose_head()
             return ChairDetection(cuts, INTERVAL_UNSETTLED)
@@ -151,7 +152,9 @@ class ChairFinder:
         head = _found_again(expected, scan, people, unbroken)
         if head is None or not chair.keeps(position(head)):
             return best, best is not None and best is head
-        if best is not None and chair.fits_better(position(best), than=position(head)):
+        # Before anybody has sat down, a head that the scan no longer finds was only a scrap.
+        scrap = self._identity.client is None and all(head is not found for found in scan.heads)
+        if best is not None and (scrap or chair.fits_better(position(best), than=position(head))):
             return best, False
         return head, True
 

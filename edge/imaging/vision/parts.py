@@ -17,6 +17,7 @@ PARTS_SHARE = 0.6  # Of the fused answer. Against labelled photos, 0.5 to 0.7 sc
 SURE, SURE_SHARE = (0.85, 0.98), 0.88
 # Where it sees no hair but skin, a beard or cloth, the hair model is overruled.
 NO_HAIR, SOMETHING_ELSE = (0.25, 0.05), (0.3, 0.7)
+FRINGE = 0.07  # In head sizes. So near the hair, skin may have strands on it too fine for it.
 SOMEBODY_ELSE = 0.35, 0.65
 LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
 NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
@@ -86,7 +87,9 @@ class PartsMemory:
 
 def _for_head(answer: Image, view: Box, head: Head) -> Image:
     part = dict(zip(Part, cv2.split(answer), strict=True))
-    other = part[Part.SKIN] + part[Part.BEARD] + part[Part.COVERING]
+    reach = np.ones((2 * round(FRINGE * head.size * len(answer) / view.width) + 1,) * 2, np.uint8)
+    bare_skin = part[Part.SKIN] * ramp(cv2.dilate(part[Part.HAIR], reach), 0.5, NO_HAIR[1])
+    other = bare_skin + part[Part.BEARD] + part[Part.COVERING]
     overruled = ramp(other, *SOMETHING_ELSE) * ramp(part[Part.HAIR], *NO_HAIR)
     theirs = ramp(part[Part.SOMEBODY_ELSE], *SOMEBODY_ELSE)
     middle = Box.around(tuple(head.centre), head.size, head.size)

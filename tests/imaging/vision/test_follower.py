@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from edge.imaging.frame import Frame
 from edge.imaging.media.photo import read_photo
 from edge.imaging.vision.finder import HairFinder
 from edge.imaging.vision.follower import HairFollower
+from edge.imaging.vision.parts import LOOKS_AVERAGED
 from tests.scenes import SlowPasses, demo_frame, empty_room, iou, mask_of, settled_mask
 
 
@@ -37,3 +40,13 @@ def test_colour_leaves_with_the_client_and_finds_them_again(networks):
     assert masks[14].any()
     assert not masks[59].any()
     assert iou(masks[-1], np.roll(masks[14], 330, axis=1)) > 0.88
+
+
+def test_the_slow_model_rests_while_the_pose_holds_and_looks_again_when_it_changes(networks):
+    looks = []
+    counting = replace(networks, parts=lambda rgb: looks.append(1) or networks.parts(rgb))
+    upside_down = cv2.flip(demo_frame()[:400], 0)
+    masks = follow(counting, [demo_frame()] * 120 + [cv2.resize(upside_down, demo.SIZE)] * 30, 1)
+    counts = [len(looks) for _ in masks]
+    assert counts[30] == counts[119] == LOOKS_AVERAGED
+    assert counts[-1] > LOOKS_AVERAGED

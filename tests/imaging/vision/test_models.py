@@ -1,4 +1,6 @@
+import base64
 import hashlib
+import shutil
 import threading
 from dataclasses import replace
 from functools import partial
@@ -7,6 +9,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from edge.errors import UserError
+from edge.imaging.camera import demo
 from edge.imaging.vision import models
 from tests.served import run_command
 
@@ -56,3 +59,57 @@ def test_a_corrupt_model_is_named_and_left_alone(tmp_path, monkeypatch):
     assert models.HAIR.url in result.stderr
     assert models.FACES.name not in result.stderr
     assert "Traceback" not in result.stderr
+
+
+@pytest.fixture
+def converted(published):
+    """Its converter is Python's own, which writes a file in base64."""
+    return models.ConvertedModel("b.tflite", published, "base64")
+
+
+def test_a_converted_model_is_made_once_and_made_again_if_damaged(converted):
+    folder = models.ensure_models((converted,))
+    assert [path.name for path in folder.iterdir()] == ["b.tflite"]
+    whole = (folder / "b.tflite").read_bytes()
+    assert whole.startswith(base64.b64encode(b"weights"))
+    (folder / "b.tflite").write_bytes(b"X" + whole[1:])
+    assert (models.ensure_models((converted,)) / "b.tflite").read_bytes() == whole
+
+
+def test_with_no_network_the_published_file_can_be_brought_by_hand(
+    converted, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SALON_MIRROR_MODELS", str(tmp_path))
+    (tmp_path / "model").rename(tmp_path / converted.published.name)
+    assert converted.matches(models.ensure_models((converted,), download=True) / converted.name)
+
+
+def test_a_read_only_folder_is_completed_in_the_cache(published, converted, tmp_path, monkeypatch):
+    at_hand, named = (
+        replace(published, name="c.tflite", url=f"{published.url}/gone"),
+        tmp_path / "named",
+    )
+    named.mkdir()
+    (named / at_hand.name).write_bytes(b"weights")
+    named.chmod(0o555)
+    monkeypatch.setenv("SALON_MIRROR_MODELS", str(named))
+    with pytest.raises(UserError, match="Run 'salon-mirror models'"):
+        models.ensure_models((at_hand, converted))
+    folder = models.ensure_models((at_hand, converted), download=True)
+    assert (
+        folder
+        == tmp_path / "cache/salon-mirror/models"
+        == models.ensure_models((at_hand, converted))
+    )
+    assert [path.name for path in named.iterdir()] == [at_hand.name]
+
+
+def test_with_only_mediapipes_models_it_says_what_to_run(tmp_path, monkeypatch):
+    for model in (models.HAIR, models.FACES, models.PEOPLE):
+        shutil.copy(models.ensure_models() / model.name, tmp_path)
+    monkeypatch.setenv("SALON_MIRROR_MODELS", str(tmp_path))
+    result = run_command("render", demo.PORTRAIT, "--shade", "5", "--out", tmp_path / "out")
+    assert result.returncode == 1
+    assert "Run 'salon-mirror models'" in result.stderr
+    assert models.BACKBONE.published.url in result.stderr
+    assert models.HAIR.url not in result.stderr
