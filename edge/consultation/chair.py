@@ -133,7 +133,7 @@ class Chair:
             shades=colour.swatches,
             comparison=ComparisonState(colour.mode, colour.split),
             compared=colour.compared,
-            hair=HairState(hair.level, hair.dyed, hair.grey, estimate=colour.level),
+            hair=HairState(hair.level, hair.dyed, hair.grey, colour.level, colour.no_hair),
             advice=colour.advice,
             consent="none" if stage == "invited" else stage,
             previews=[
@@ -164,8 +164,8 @@ class Chair:
         match current.session.observe(now, sitter_id, camera_live=live):
             case None:
                 current.screen.age_message(now, seated=sitter is not None)
-                if sitter is not None and sitter.hair_lightness is not None:
-                    current.colour.measure(sitter.hair_lightness)
+                if sitter is not None:
+                    current.colour.measure(sitter)
             case "new_client":
                 self._start_afresh()
             case reason:

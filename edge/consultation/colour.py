@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from edge.consultation.side_by_side import SideBySide
 from edge.errors import RefusalError
+from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.shades import notation
 from edge.shades.advice import Advice, advise
@@ -58,6 +59,7 @@ class ColourChoices:
         self.favourites: list[Look] = []
         self.split = 0.5
         self.starting_point = StartingPoint()
+        self.no_hair = False
         self.swatches: dict[str, Swatch] = {}
         """Of every shade in the look, the favourites and the panels."""
 
@@ -113,9 +115,12 @@ class ColourChoices:
     def compare(self, mode: ComparisonMode, split: float) -> None:
         self._mode, self.split = mode, split
 
-    def measure(self, lightness: float) -> None:
-        if self._lightness is None or abs(lightness - self._lightness) > LEVEL_HYSTERESIS:
-            self._lightness = lightness
+    def measure(self, sitter: Sitter) -> None:
+        self.no_hair, before, seen = sitter.no_hair, self._lightness, sitter.hair_lightness
+        if self.no_hair:
+            self._lightness = None
+        elif seen is not None and (before is None or abs(seen - before) > LEVEL_HYSTERESIS):
+            self._lightness = seen
 
     def view(self, client: str | None) -> View:
         match self.mode:

@@ -42,6 +42,8 @@ class HairState:
     dyed: bool
     grey: bool
     estimate: int | None
+    not_found: bool
+    """The camera finds no hair on the client, so only a level that the stylist states counts."""
 
 
 @dataclass(frozen=True)

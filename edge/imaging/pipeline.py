@@ -8,6 +8,7 @@ from edge.errors import RefusalError
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.frame import Frame
 from edge.imaging.governor import QUALITIES, Quality
+from edge.imaging.hair_watch import HairWatch
 from edge.imaging.portrait.take import no_face, take_portrait
 from edge.imaging.presence.follower import ClientFollower, Seated
 from edge.imaging.recolourer import Recolourer
@@ -33,6 +34,7 @@ class Pipeline:
         settings = CameraSettings() if settings is None else settings
         self._follower = ClientFollower(networks, passes, settings)
         self._recolourer = Recolourer(lap)
+        self._watch = HairWatch()
         self._client_id: str | None = None
         # One value, so that another thread never pairs a frame with the client of another.
         self._latest: tuple[Frame, Seated | None] | None = None
@@ -45,12 +47,13 @@ class Pipeline:
         frame, seated = self._latest
         if seated is None:
             return None
-        own = self._recolourer.reader.own_colour
+        own, no_hair = self._recolourer.reader.own_colour, self._watch.no_hair
         return Sitter(
             seated.client.id,
             seated.client.clearest.as_floats(),
             across=min(max(float(seated.head.centre[0]) / frame.box.width, 0), 1),
-            hair_lightness=None if own is None else own[0],
+            hair_lightness=None if own is None or no_hair else own[0],
+            no_hair=no_hair,
         )
 
     @property
@@ -60,6 +63,7 @@ class Pipeline:
     def resume(self, sitter: Sitter) -> None:
         """Before the first frame."""
         self._follower.resume(sitter)
+        self._client_id, self._watch = sitter.id, HairWatch(no_hair=sitter.no_hair)
 
     def interrupt(self) -> None:
         """The camera has stopped, so anybody may be in the chair when it starts again."""
@@ -71,11 +75,16 @@ class Pipeline:
         self._lap("track")
         if seated is not None and seated.client.id != self._client_id:
             self._client_id, self._recolourer = seated.client.id, Recolourer(self._lap)
+            self._watch = HairWatch()
         self._latest = frame, seated
-        if seated is None or view.client not in (None, seated.client.id):
+        # A stray pass must not dye a scarf while the screen says that there is no hair.
+        if seated is None or view.client not in (None, seated.client.id) or self._watch.no_hair:
             view = replace(view, dyes=(Dye(),) * len(view.dyes))
         hair = None if seated is None else seated.hair
-        return self._recolourer.show(frame, hair, view, quality.scale)
+        shown = self._recolourer.show(frame, hair, view, quality.scale)
+        if seated is not None:
+            self._watch.note(now, quality.pass_spacing, found=self._recolourer.sees_hair)
+        return shown
 
     def take_portrait(self, client_id: str) -> Frame:
         """From the frame that was last shown. Call it on the thread that runs the passes."""

@@ -22,6 +22,8 @@ class Recolourer:
         """`lap` is told as each stage ends."""
         self.reader = HairReader()
         self.matte: Matte | None = None
+        self.sees_hair = False
+        """Whether the last frame had enough hair to paint."""
         self._lap = lap
         self._frames = 0
         self._panel: Image | None = None
@@ -35,7 +37,8 @@ class Recolourer:
             frame = frame.resized(frame.box.scaled(scale).size)
         (dye,) = view.dyes
         # With nothing to paint, an occasional frame is enough to estimate the starting level.
-        if dye.changes_nothing and self._frames % FRAMES_BETWEEN_READINGS:
+        still_there = self.sees_hair and hair is not None and hair.strength > 0
+        if dye.changes_nothing and still_there and self._frames % FRAMES_BETWEEN_READINGS:
             self.matte = None
             return frame
         reading = self._read(frame, hair)
@@ -47,7 +50,9 @@ class Recolourer:
     def _read(self, frame: Frame, hair: Hair | None) -> Reading | None:
         self.matte = None if hair is None else refine(frame, hair, self.matte)
         self._lap("refine")
-        return None if self.matte is None else self.reader.read(frame, self.matte)
+        reading = None if self.matte is None else self.reader.read(frame, self.matte)
+        self.sees_hair = reading is not None
+        return reading
 
     def _side_by_side(self, frame: Frame, hair: Hair | None, view: View, scale: float) -> Frame:
         square = self._square_around(frame, hair)

@@ -12,3 +12,5 @@ class Sitter:
     across: float = 0.5
     """Where the head is, as a share of the frame's width."""
     hair_lightness: float | None = None
+    no_hair: bool = False
+    """The models have looked for a while and found none: the head is covered, or bald."""

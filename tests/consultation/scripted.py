@@ -59,9 +59,7 @@ class Worker:
                 self.tasks.append(command)
 
     def show(self):
-        name = self._sitter()
-        sitter = None if name is None else Sitter(name, across=0.3, hair_lightness=30)
-        self._reports.put_nowait(messages.Shown(False, sitter, b"frame"))
+        self._reports.put_nowait(messages.Shown(False, self._sitter(), b"frame"))
 
     def answer(self, refusal=None):
         while self.jobs:
@@ -116,7 +114,7 @@ class ScriptedChair(ExitStack):
     def __init__(self, allowance=6, daily_cap=100, before_client=(), **salon):
         super().__init__()
         self.loop, self.workers, self.model, self._tasks = Loop(), [], Model(), []
-        self.sitter = "A"
+        self.sitter, self._hair = "A", {}
         self.enter_context(patch("edge.worker.supervisor.WorkerProcess", self._new_worker))
         self.enter_context(patch("edge.worker.supervisor.SECONDS_BETWEEN_FRAMES", 1e9))
         self.callback(self._stop)
@@ -168,9 +166,9 @@ class ScriptedChair(ExitStack):
         self.turn()
         return task.result()
 
-    def seat(self, sitter):
+    def seat(self, sitter, **hair):
         """Who the camera sees in the chair from now on: a name, or None."""
-        self.sitter = sitter
+        self.sitter, self._hair = sitter, hair
         if self.supervisor.camera == "live":
             self.workers[-1].show()
         self.turn()
@@ -208,8 +206,12 @@ class ScriptedChair(ExitStack):
         self.answer()
 
     def _new_worker(self):
-        self.workers.append(Worker(lambda: self.sitter))
+        self.workers.append(Worker(self._seen))
         return self.workers[-1]
+
+    def _seen(self):
+        hair = {"hair_lightness": 30} | self._hair
+        return None if self.sitter is None else Sitter(self.sitter, across=0.3, **hair)
 
     def _stop(self):
         while unfinished := asyncio.all_tasks(self.loop):

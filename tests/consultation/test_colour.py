@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.consultation.colour import ColourChoices, Comparison, LookChanges
+from edge.consultation.colour import ColourChoices, Comparison, LookChanges, StartingPoint
 from edge.shades.catalogue import Catalogue, Shade
 from edge.shades.look import OWN_COLOUR, Look
 from tests.consultation.scripted import ScriptedChair
@@ -61,6 +61,47 @@ def test_the_divider_opens_on_the_head(salon):
     salon.start()
     salon.call(salon.commands.compare, Comparison(mode="split"))
     assert salon.state.comparison.split == salon.workers[0].view.split == 0.3
+
+
+def under_a_towel(salon):
+    salon.seat("A", hair_lightness=None, no_hair=True)
+    salon.wait(1)
+
+
+def test_a_towel_takes_away_the_estimate_and_all_that_rests_on_it(salon):
+    salon.start()
+    salon.call(salon.commands.set_look, Look(shade="10"))
+    salon.call(salon.commands.compare, Comparison(mode="without-bleach"))
+    before = salon.state
+    assert (before.hair.not_found, before.advice.process) == (False, "bleach")
+    assert len(salon.workers[0].view.dyes) == 2
+
+    under_a_towel(salon)
+    state = salon.state
+    assert (state.hair.not_found, state.hair.estimate, state.advice) == (True, None, None)
+    assert (state.comparison.mode, len(salon.workers[0].view.dyes)) == ("off", 1)
+
+    salon.seat("A")
+    salon.wait(1)
+    assert salon.state == before
+
+
+def test_the_stylists_own_level_stays_under_a_towel(salon):
+    salon.start()
+    salon.call(salon.commands.set_look, Look(shade="10"))
+    salon.call(salon.commands.set_starting_point, StartingPoint(level=9))
+    under_a_towel(salon)
+    assert (salon.state.hair.not_found, salon.state.hair.estimate) == (True, 9)
+    assert salon.state.advice.process == "lift"
+
+
+def test_no_hair_outlasts_a_moment_out_of_sight_but_not_the_client(salon):
+    salon.start()
+    under_a_towel(salon)
+    salon.seat(None)
+    assert salon.state.hair.not_found
+    salon.seat("B", hair_lightness=None)
+    assert not salon.state.hair.not_found
 
 
 def card_for(look, **salon):

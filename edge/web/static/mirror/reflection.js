@@ -11,7 +11,7 @@ const KEY_STEPS = { ArrowLeft: -0.03, ArrowRight: 0.03 };
 const EDGE = 0.04;
 
 export function reflection() {
-  const { camera, comparison, demo, seated, screen } = app.state;
+  const { camera, comparison, demo, hair, seated, screen } = app.state;
   const panels = panelOverlays();
   const canvas = () =>
     h("canvas.reflection", { width: 1, role: "img", "aria-label": t("reflection") });
@@ -24,6 +24,7 @@ export function reflection() {
     // The style sheet shows this only while there is no picture.
     h("p.message", { role: "status" }, t(`camera.${camera === "live" ? "recovering" : camera}`)),
     browsing && !seated && h("p.take-a-seat", { role: "status" }, t("take_a_seat")),
+    browsing && seated && hair.not_found && h("p.no-hair", { role: "status" }, t("no_hair")),
     browsing && comparison.mode === "split" && divider(comparison.split),
   );
 }

@@ -31,10 +31,11 @@ function warning() {
 }
 
 function chairStatus() {
-  const { session, camera, seated } = app.state;
+  const { session, camera, hair, seated } = app.state;
   if (!session) return t("remote.idle");
   if (camera !== "live") return t(`camera.${camera}`);
-  return t(seated ? "remote.live" : "remote.empty");
+  if (!seated) return t("remote.empty");
+  return t(hair.not_found ? "remote.no_hair" : "remote.live");
 }
 
 /** It stays in view and keeps its height, so that no news moves or covers a control. */

@@ -98,6 +98,7 @@ function advice() {
   const { level, dyed, grey } = hair;
   const correct = (changes) =>
     setHair(({ hair: { level, dyed, grey } }) => ({ level, dyed, grey, ...changes }));
+  const whyNoLevel = hair.not_found ? "advice.no_hair" : "advice.no_level";
   const lines = advice
     ? [
         t(`advice.${advice.process}`),
@@ -105,8 +106,8 @@ function advice() {
         advice.warmth && t("advice.warmth", { warmth: t(`warmth.${advice.warmth}`) }),
         advice.poor_grey_cover && t("advice.grey"),
       ]
-    : [t(hair.estimate ? "advice.none" : "advice.no_level")];
-  const name = t(level ? "starting_level" : "starting_level.estimated");
+    : [t(hair.estimate ? "advice.none" : whyNoLevel)];
+  const name = t(level || hair.not_found ? "starting_level" : "starting_level.estimated");
   const levels = app.salon.levels.map((each) => [each, each]);
   return [
     h(
