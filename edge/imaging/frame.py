@@ -79,6 +79,13 @@ class Box(NamedTuple):
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
+    def joined(self, other: "Box") -> "Box":
+        """The smallest box that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right = max(self.x + self.width, other.x + other.width)
+        bottom = max(self.y + self.height, other.y + other.height)
+        return Box(x, y, right - x, bottom - y)
+
     def pushed_inside(self, other: "Box") -> "Box":
         """The nearest box of this size within the other, cut down where it is too large."""
         width, height = min(self.width, other.width), min(self.height, other.height)

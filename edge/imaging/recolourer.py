@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import cv2
-import numpy as np
 
-from edge.imaging.frame import Box, Frame, Image
+from edge.imaging.frame import Box, Frame
 from edge.imaging.paint.painter import paint
 from edge.imaging.paint.reading import HairReader, Reading
 from edge.imaging.view import View
@@ -26,26 +25,32 @@ class Recolourer:
         """Whether the last frame had enough hair to paint."""
         self._lap = lap
         self._frames = 0
-        self._panel: Image | None = None
 
-    def show(self, frame: Frame, hair: Hair | None, view: View, scale: float = 1) -> Frame:
+    def show(
+        self, frame: Frame, hair: Hair | None, view: View, scale: float = 1, part: Box | None = None
+    ) -> Frame:
+        """Gives only `part` of the frame, which must be square for a view of several dyes."""
         self._frames += 1
+        part = part or frame.box
         if len(view.dyes) > 1:
-            return self._side_by_side(frame, hair, view, scale)
+            return self._side_by_side(frame, hair, view, scale, part)
         if scale < 1:
             hair = None if hair is None else hair.seen_in(frame.box, scale)
             frame = frame.resized(frame.box.scaled(scale).size)
+            part = part.scaled(scale).pushed_inside(frame.box)
         (dye,) = view.dyes
         # With nothing to paint, an occasional frame is enough to estimate the starting level.
         still_there = self.sees_hair and hair is not None and hair.strength > 0
         if dye.changes_nothing and still_there and self._frames % FRAMES_BETWEEN_READINGS:
             self.matte = None
-            return frame
+            return frame.cropped(part)
         reading = self._read(frame, hair)
-        if reading is not None and not dye.changes_nothing:
-            frame = paint(reading, dye, from_column=round(view.split * frame.box.width))
+        if reading is None or dye.changes_nothing:
+            shown = frame.cropped(part)
+        else:
+            shown = paint(reading, dye, part.x + round(view.split * part.width), part)
         self._lap("recolour")
-        return frame
+        return shown
 
     def _read(self, frame: Frame, hair: Hair | None) -> Reading | None:
         self.matte = None if hair is None else refine(frame, hair, self.matte)
@@ -54,8 +59,9 @@ class Recolourer:
         self.sees_hair = reading is not None
         return reading
 
-    def _side_by_side(self, frame: Frame, hair: Hair | None, view: View, scale: float) -> Frame:
-        square = self._square_around(frame, hair)
+    def _side_by_side(
+        self, frame: Frame, hair: Hair | None, view: View, scale: float, square: Box
+    ) -> Frame:
         side = min(square.width, round(scale * min(frame.box.size) * (1.2 - 0.12 * len(view.dyes))))
         panel = frame.cropped(square).resized((side, side))
         reading = self._read(
@@ -64,14 +70,3 @@ class Recolourer:
         panels = [panel if reading is None else paint(reading, dye) for dye in view.dyes]
         self._lap("recolour")
         return Frame(*map(cv2.hconcat, zip(*(panel.planes for panel in panels), strict=True)))
-
-    def _square_around(self, frame: Frame, hair: Hair | None) -> Box:
-        """Follows the head smoothly."""
-        longest = min(frame.box.size)
-        if hair is not None:
-            target = np.array([*hair.head.centre, min(3.4 * hair.head.size, longest)])
-            self._panel = (
-                target if self._panel is None else self._panel + 0.05 * (target - self._panel)
-            )
-        x, y, side = (*frame.box.centre, longest) if self._panel is None else self._panel
-        return Box.around((x, y + 0.1 * side), side, side).pushed_inside(frame.box)

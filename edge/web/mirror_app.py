@@ -22,6 +22,7 @@ from edge.web.guard import body, guarded_app
 from edge.web.qr_code import QrCode, qr_code
 from edge.web.shared_routes import SharedRoutes, json_reply
 from edge.web.sockets import Sockets
+from edge.web.viewers import Viewers
 from edge.worker.supervisor import Supervisor
 
 
@@ -76,7 +77,7 @@ class MirrorApp:
         self._commands, self._worker, self._pin, self._pairing = commands, worker, pin, pairing
         self.key = secrets.token_urlsafe(24)
         self.app = guarded_app(_is_loopback, self._admit, facts.salon.language)
-        self._sockets = Sockets(self.app)
+        self._sockets, self._viewers = Sockets(self.app), Viewers(worker)
         routes = SharedRoutes(commands, facts, lambda _: self._state(), by_stylist=False)
         self.app.add_routes(
             [
@@ -131,7 +132,7 @@ class MirrorApp:
         return await self._sockets.push_state(request, changes, self._state, while_open)
 
     async def _frames_socket(self, request: web.Request) -> web.WebSocketResponse:
-        return await self._sockets.serve_frames(request, self._worker)
+        return await self._sockets.serve_frames(request, self._viewers)
 
     async def _take_portrait(self, _request: web.Request) -> web.Response:
         return json_reply(Portrait.of(await self._commands.take_portrait()))

@@ -1,12 +1,9 @@
 """WebSockets that always carry the newest thing. A slow reader misses some and delays nobody."""
 
 import asyncio
-import fcntl
-import struct
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
-from socket import SO_LINGER, SOL_SOCKET
 
 from aiohttp import WSCloseCode, web
 from pydantic_core import to_json
@@ -14,14 +11,15 @@ from pydantic_core import to_json
 from edge.consultation.state import State
 from edge.errors import RefusalError, UserError
 from edge.notifier import Notifier
-from edge.worker.supervisor import Supervisor
+from edge.web.connection import Connection
+from edge.web.viewers import Viewers
 
 MOST_SOCKETS = 32
 HEARTBEAT_SECONDS = 10
 # A page that hears nothing for much longer than this knows that the service is gone.
 REPEAT_STATE_SECONDS = 2
 
-_UNSENT_BYTES = 0x894B  # Linux's SIOCOUTQNSD
+_WHAT_TO_SEND = b"Send 'ready', or 'area WIDTHxHEIGHT'."
 
 
 class Sockets:
@@ -36,7 +34,7 @@ class Sockets:
         state: Callable[[], State],
         while_open: AbstractContextManager[None] | None = None,
     ) -> web.WebSocketResponse:
-        connection = _Connection(request)
+        connection = Connection(request)
 
         async def push() -> None:
             while True:
@@ -56,32 +54,15 @@ class Sockets:
                     pass
         return socket
 
-    async def serve_frames(self, request: web.Request, worker: Supervisor) -> web.WebSocketResponse:
-        asked = sent = 0
-        connection = _Connection(request)
-
-        async def answer_if_due() -> None:
-            nonlocal asked, sent
-            if asked and worker.latest and worker.frame_count != sent and not connection.backed_up:
-                asked, sent = asked - 1, worker.frame_count
-                await socket.send_bytes(worker.latest.picture)
-
-        async def follow_camera() -> None:
-            while True:
-                await answer_if_due()
-                await worker.frames.wait()
-                if worker.latest is None:  # No frame may wait for a viewer past its session.
-                    connection.cut_if_backed_up()
-
-        async with self._serving(request, follow_camera) as socket:
-            async for message in socket:
-                if message.data != "ready":
-                    await socket.close(
-                        code=WSCloseCode.UNSUPPORTED_DATA, message=b"Send 'ready'.", drain=False
-                    )
-                    break
-                asked += 1
-                await answer_if_due()
+    async def serve_frames(self, request: web.Request, viewers: Viewers) -> web.WebSocketResponse:
+        with viewers.joined(Connection(request)) as viewer:
+            async with self._serving(request, lambda: viewer.follow_camera(socket)) as socket:
+                async for message in socket:
+                    if not viewer.understands(message.data):
+                        code = WSCloseCode.UNSUPPORTED_DATA
+                        await socket.close(code=code, message=_WHAT_TO_SEND, drain=False)
+                        break
+                    await viewer.answer_if_due(socket)
         return socket
 
     @asynccontextmanager
@@ -90,7 +71,7 @@ class Sockets:
     ) -> AsyncIterator[web.WebSocketResponse]:
         if len(self._open) >= MOST_SOCKETS:
             raise RefusalError("too_many", f"The limit is {MOST_SOCKETS} open WebSockets.")
-        connection = _Connection(request)
+        connection = Connection(request)
         socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT_SECONDS,
             compress=False,
@@ -122,25 +103,3 @@ class Sockets:
         await asyncio.gather(
             *(s.close(code=WSCloseCode.GOING_AWAY, drain=False) for s in self._open)
         )
-
-
-class _Connection:
-    """A request's TCP connection."""
-
-    def __init__(self, request: web.Request) -> None:
-        if request.transport is None:
-            raise RefusalError("gone", "The connection has closed.")
-        self._transport = request.transport
-        self._socket = request.transport.get_extra_info("socket")
-
-    @property
-    def backed_up(self) -> bool:
-        """Whether the kernel holds bytes that the reader has no room for."""
-        descriptor = self._socket.fileno() if self._socket else -1
-        return descriptor >= 0 and any(fcntl.ioctl(descriptor, _UNSENT_BYTES, bytes(4)))
-
-    def cut_if_backed_up(self) -> None:
-        """A plain close would keep those bytes for as long as the reader stalls."""
-        if self.backed_up:
-            self._socket.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))
-            self._transport.abort()

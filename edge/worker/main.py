@@ -18,6 +18,7 @@ import cv2
 from edge.errors import RefusalError, UserError, crash_code
 from edge.host.isolation import forbid_core_dumps, give_up_network
 from edge.host.memory import OverwritingAtTimes, give_back_freed_memory
+from edge.imaging.area import WHOLE_FRAME
 from edge.imaging.camera.choose import open_camera
 from edge.imaging.camera.files import read_looping
 from edge.imaging.camera.protocol import Camera, CameraError
@@ -45,7 +46,7 @@ class Worker:
         self._pipeline = Pipeline(self._networks, self._models, setup.camera)
         self._results = Results(self._networks)
         self._overwriting = OverwritingAtTimes()
-        self._view = View()
+        self._view, self._areas = View(), WHOLE_FRAME
         self._view_received = threading.Event()
 
     def run(self) -> None:
@@ -68,6 +69,8 @@ class Worker:
             case View():
                 self._view = command
                 self._view_received.set()
+            case messages.CutFor(areas):
+                self._areas = areas
             case messages.Resume(sitter):
                 self._pipeline.resume(sitter)
             case messages.TakePortrait() | messages.FinishResult():
@@ -108,11 +111,16 @@ class Worker:
         settings, pipeline, governor = self._setup.camera, self._pipeline, Governor(camera.fps)
         while True:
             captured = camera.read()
-            now, view = time.monotonic(), self._view
+            now, view, areas = time.monotonic(), self._view, self._areas
             frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
-            jpeg = pipeline.show(frame, now, view, governor.quality).to_jpeg()
-            jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
-            self._send(messages.Shown(demo, pipeline.sitter, jpeg))
+            jpeg = pipeline.show(frame, now, view, governor.quality, areas).to_jpeg()
+            notes = [f"panels={len(view.dyes)}", f"captured={now:.4f}"]
+            notes += (
+                f"{area.name}={x},{y},{width},{height}"
+                for area, (x, y, width, height) in pipeline.windows.items()
+            )
+            jpeg = _with_comment(jpeg, " ".join(notes))
+            self._send(messages.Shown(demo, pipeline.sitter, jpeg, areas))
             governor.record(now, time.monotonic())
 
     def _do(self, job: messages.Job) -> None:

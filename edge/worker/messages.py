@@ -11,6 +11,7 @@ from typing import Annotated, Any, final, get_args
 
 from pydantic import StringConstraints, TypeAdapter
 
+from edge.imaging.area import WHOLE_FRAME, Areas
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
@@ -35,6 +36,13 @@ class Resume:
     """For a worker that replaces another in the middle of a chair session: whom to expect."""
 
     sitter: Sitter
+
+
+@dataclass(frozen=True)
+class CutFor:
+    """The viewers that the live picture is to serve. Until this comes, it is the whole frame."""
+
+    areas: Areas
 
 
 @dataclass(frozen=True)
@@ -88,6 +96,8 @@ class Shown:
     sitter: Sitter | None
     """None while the chair is empty, or it is not yet certain who is in it."""
     picture: bytes = field(default=b"", repr=False)
+    areas: Areas = WHOLE_FRAME
+    """The viewers that it serves."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +108,7 @@ class JobDone:
 
 
 Job = TakePortrait | FinishResult
-Command = Setup | Resume | View | Job | Forget
+Command = Setup | Resume | View | CutFor | Job | Forget
 """The first View opens the camera."""
 Report = Ready | Unfit | Crashed | CameraDown | Shown | JobDone
 

@@ -6,6 +6,7 @@ import logging
 from typing import Literal
 
 from edge.errors import RefusalError, UserError
+from edge.imaging.area import WHOLE_FRAME
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.notifier import Notifier
@@ -38,6 +39,8 @@ class Supervisor:
         self.latest: messages.Shown | None = None
         self.frame_count = 0
         self.frames = Notifier()
+        self.areas = WHOLE_FRAME
+        """What the viewers want. The frames follow it within a frame or two."""
         self._setup, self._changes, self._first = setup, changes, first
         self._worker: WorkerProcess | None = None
         self._view: View | None = None
@@ -168,6 +171,9 @@ class Supervisor:
                 if _id_of(before) != _id_of(report.sitter):
                     self._changes.notify()
                 self.frame_count += 1
+                # Only in answer to a frame, so that no viewer can flood the worker.
+                if self._worker and report.areas != self.areas:
+                    self._worker.send(messages.CutFor(self.areas))
                 # Not at the first frame, or a worker that dies at its second would never back off.
                 if self.frame_count - self._frames_at_start >= FRAMES_TO_RESET_BACK_OFF:
                     self._faults = 0

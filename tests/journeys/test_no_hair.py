@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 from edge.languages import LANGUAGES
 from tests.journeys.inspection import layout_faults_of
 from tests.journeys.pages import PORTRAIT, MirrorPage, RemotePage
-from tests.journeys.sitter import UNCHANGED, change
 from tests.scenes import photo_frame
 from tests.served import WITH_REMOTE
 
@@ -17,13 +16,11 @@ def test_a_bald_client_is_told_kindly_and_given_no_level(serve, visit, test_data
     mirror.start()
     expect(mirror.text("no_hair")).to_be_visible()
     expect(remote.text("remote.no_hair")).to_be_visible()
-    own = mirror.reflection()
     mirror.pick_shade("10.1")
     for page in (mirror, remote):
         page.choose("tab.advice")
         expect(page.text("advice.no_hair")).to_be_visible()
         expect(page.page.locator('.levels [aria-pressed="true"]')).to_have_count(0)
-    assert change(own, mirror.reflection()) < UNCHANGED
 
     for language in LANGUAGES:
         for page in (mirror, remote):

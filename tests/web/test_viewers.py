@@ -1,9 +1,12 @@
 """Frames and pictures: who gets them, and for how long."""
 
+import re
 from contextlib import ExitStack, suppress
+from operator import truediv
 from pathlib import Path
 
 import pytest
+import simplejpeg
 from websockets.exceptions import ConnectionClosed
 
 from edge.web.sockets import MOST_SOCKETS
@@ -56,7 +59,61 @@ def test_a_viewer_gets_frames_only_when_it_asks_and_only_during_a_session(mirror
             viewer.recv(0.3)
 
 
-@pytest.mark.parametrize(("message", "code"), [("go", 1003), (b"ready", 1003), ("r" * 999, 1009)])
+def size_of(jpeg):
+    height, width, *_ = simplejpeg.decode_jpeg_header(jpeg)
+    return width, height
+
+
+def window_in(jpeg, area):
+    return [int(each) for each in re.search(rf" {area}=([\d,]+)".encode(), jpeg)[1].split(b",")]
+
+
+def shape_of(jpeg):
+    """A busy mirror sends smaller pictures, so sizes are not compared."""
+    return pytest.approx(truediv(*size_of(jpeg)), rel=0.01)
+
+
+def test_each_answer_suits_the_area_that_was_last_named(mirror):
+    mirror.start_session()
+    with mirror.websocket("/ws/frames") as viewer:
+        assert shape_of(next_frame(viewer)) == 16 / 9
+        for area, shape in {"1080x1920": 9 / 16, "1024x768@330": 4 / 3, "32x9": 32 / 9}.items():
+            viewer.send(f"area {area}")
+            jpeg = next_frame(viewer)
+            assert shape_of(jpeg) == shape
+            assert window_in(jpeg, area) == [0, 0, *size_of(jpeg)]
+        for area in ("1x99999", "99999x1@99998"):
+            viewer.send(f"area {area}")
+            assert min(size_of(next_frame(viewer))) >= 8
+
+
+def test_viewers_of_different_shapes_share_a_picture_that_holds_each_ones_window(mirror):
+    mirror.start_session()
+    with mirror.websocket("/ws/frames") as tall:
+        tall.send("area 9x16")
+        assert shape_of(next_frame(tall)) == 9 / 16
+        with mirror.websocket("/ws/frames") as square:
+            square.send("area 1x1")
+            jpeg = next_frame(square)
+            assert shape_of(jpeg) == 1
+            assert truediv(*window_in(jpeg, "9x16")[2:]) == pytest.approx(9 / 16, rel=0.01)
+        with mirror.websocket("/ws/frames") as plain:
+            assert shape_of(next_frame(plain)) == 16 / 9
+            assert window_in(next_frame(tall), "9x16")[0] > 0
+        eventually(lambda: shape_of(next_frame(tall)) == 9 / 16)
+
+
+NO_AREAS = ["", "0x9", "9x-1", "9.5x16", "nanxinf", "9x16@9", "9x16@0", "9x16 ", "٩x16", "123456x9"]
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        *[(text, 1003) for text in ("go", b"ready", b"area 9x16", "9x16")],
+        *[(f"area {name}", 1003) for name in NO_AREAS],
+        ("r" * 999, 1009),
+    ],
+)
 def test_any_other_message_closes_the_socket(mirror, message, code):
     with mirror.websocket("/ws/frames") as viewer:
         viewer.send(message)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from edge.imaging.area import Area
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
@@ -24,6 +25,7 @@ DYE = Dye((40.5, 20, -3), (60, 0, 9), Technique.OMBRE, 0.5)
         View((DYE, Dye()), 0.25, "a"),
         messages.FinishResult(3, "KI\ngeneriert", True, DYE, PICTURE),
         messages.Forget(),
+        messages.CutFor(frozenset([None, Area(9, 16), Area(4, 3, 1)])),
     ],
 )
 def test_a_command_arrives_whole(command):

@@ -19,8 +19,8 @@ _FRACTION_BITS = 5  # Leaves room in 16 bits for the largest detail at the large
 _COLUMNS_PER_TONE = float(1 / (TONES[1] - TONES[0]))
 
 
-def paint(reading: Reading, dye: Dye, from_column: int = 0) -> Frame:
-    """Left of `from_column`, the client keeps their own colour."""
+def paint(reading: Reading, dye: Dye, from_column: int = 0, window: Box | None = None) -> Frame:
+    """Left of `from_column`, the client keeps their own colour. Gives only `window`, if named."""
     matte, table = reading.matte, palette(dye, reading.own_colour)
     columns = (reading.tone - float(TONES[0])) * _COLUMNS_PER_TONE
     rows = PATTERNS[dye.technique](matte.layout, reading.tone) * (len(SHARES) - 1)
@@ -37,15 +37,19 @@ def paint(reading: Reading, dye: Dye, from_column: int = 0) -> Frame:
     if dye.technique is Technique.GLOSS:  # It only deposits, so nothing gets lighter.
         changes[0], in_shadow, in_light = changes[0].clip(max=0), 1, 1
     boost = ramp(reading.tone, -0.4, 0.4) * (in_light - in_shadow) + (in_shadow - 1)
-    return _apply(reading, changes, boost * cover, from_column)
+    return _apply(reading, changes, boost * cover, from_column, window or reading.frame.box)
 
 
-def _apply(reading: Reading, changes: list[Image], strand_boost: Image, first_column: int) -> Frame:
+def _apply(
+    reading: Reading, changes: list[Image], strand_boost: Image, first_column: int, window: Box
+) -> Frame:
     """Brings the changes from the hair's grid up to the frame's own resolution."""
-    matte, painted = reading.matte, reading.frame.copy()
+    matte, painted = reading.matte, reading.frame.cropped(window).copy()
     part = Box.bounding(matte.alpha > 0.004).grown(1).overlap(Box.of(matte.alpha))
-    place = part.stretched(Box.of(matte.alpha), matte.box)
-    shown = place.overlap(painted.box.moved(first_column, 0)).overlap(painted.box)
+    place = part.stretched(Box.of(matte.alpha), matte.box).relative_to(window)
+    shown = place.overlap(painted.box.moved(max(first_column - window.x, 0), 0)).overlap(
+        painted.box
+    )
     if not shown.area:
         return painted
 

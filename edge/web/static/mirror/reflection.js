@@ -5,7 +5,7 @@ import { moveDivider, setLook } from "../shared/commands.js";
 import { h } from "../shared/dom.js";
 import { lookCaption, sameLook } from "../shared/looks.js";
 import { toggle } from "../shared/widgets.js";
-import { frameShape } from "./frames.js";
+import { part } from "./frames.js";
 
 const KEY_STEPS = { ArrowLeft: -0.03, ArrowRight: 0.03 };
 const EDGE = 0.04;
@@ -20,6 +20,7 @@ export function reflection() {
     "div.stage",
     { "data-panels": panels.length },
     panels.map((overlay) => h("figure", null, canvas(), overlay)),
+    h("div.free"),
     demo && h("p.badge", null, t("demo")),
     // The style sheet shows this only while there is no picture.
     h("p.message", { role: "status" }, t(`camera.${camera === "live" ? "recovering" : camera}`)),
@@ -46,9 +47,6 @@ function panelOverlays() {
   ]);
 }
 
-/** How wide the frame is drawn, in screen widths. It covers the screen, so its sides may be cut. */
-const overhang = () => Math.max(1, (frameShape * innerHeight) / innerWidth);
-
 /** The handle must not get lost beyond the screen's edge, or under a panel at its side. */
 function inReach(place) {
   const panel = document.querySelector(".panel")?.offsetLeft / innerWidth;
@@ -56,10 +54,10 @@ function inReach(place) {
 }
 
 function divider(split) {
-  const place = app.local.dragged ?? Math.min(Math.max(0.5 + (split - 0.5) * overhang(), 0), 1);
+  const place = app.local.dragged ?? Math.min(Math.max((split - part.left) / part.width, 0), 1);
   const moveTo = (to) => {
     const within = inReach(to);
-    moveDivider(0.5 + (within - 0.5) / overhang());
+    moveDivider(part.left + within * part.width);
     return within;
   };
   // A tap beside the handle moves it too, for those who cannot drag.
