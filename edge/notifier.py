@@ -15,6 +15,9 @@ class Notifier:
 
     async def wait(self, seconds: float | None = None) -> None:
         """Until the next notification, or for so long at most."""
+        if seconds is None:  # As for each frame, where a time-out would cost more than the wait.
+            await self._event.wait()
+            return
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._event.wait()

@@ -113,6 +113,10 @@ Command = Setup | Resume | View | CutFor | Job | Forget
 Report = Ready | Unfit | Crashed | CameraDown | Shown | JobDone
 
 
+_COMMANDS = {kind.__name__.encode(): kind for kind in get_args(Command)}
+_REPORTS = {kind.__name__.encode(): kind for kind in get_args(Report)}
+
+
 def encode(message: Command | Report) -> bytes:
     kind: type = type(message)
     fields = _adapter(kind).dump_json(message, exclude={"picture"})
@@ -120,20 +124,21 @@ def encode(message: Command | Report) -> bytes:
 
 
 def decode_command(data: bytes) -> Command:
-    command: Command = _decode(data, get_args(Command))
+    command: Command = _decode(data, _COMMANDS)
     return command
 
 
 def decode_report(data: bytes) -> Report:
     """Raises ValueError for anything that is not a report."""
-    report: Report = _decode(data, get_args(Report))
+    report: Report = _decode(data, _REPORTS)
     return report
 
 
-def _decode(data: bytes, kinds: tuple[type, ...]) -> Any:
+def _decode(data: bytes, kinds: dict[bytes, type]) -> Any:
     name, fields, picture = data.split(b"\n", 2)
-    (kind,) = (kind for kind in kinds if kind.__name__.encode() == name)
-    message = _adapter(kind).validate_json(fields)
+    if name not in kinds:
+        raise ValueError("There is no such message.")
+    message = _adapter(kinds[name]).validate_json(fields)
     return replace(message, picture=picture) if hasattr(message, "picture") else message
 
 

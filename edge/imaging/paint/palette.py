@@ -1,9 +1,12 @@
 """Every colour that one dye can give, as a table for the painter to look up."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
+from edge.imaging.frame import Image
 from edge.shades import Lab
 from edge.shades.dye import Dye
 from edge.shades.space import Colours, lab_to_ycbcr
@@ -13,22 +16,39 @@ from edge.shades.tones import BRIGHTEST, DEEPEST, tones
 TONES = np.linspace(DEEPEST, BRIGHTEST, 41)
 SHARES = np.linspace(0, 1, 5)
 GLOSS_DEPTH = 0.35
+_COLUMNS_PER_TONE = (len(TONES) - 1) / (BRIGHTEST - DEEPEST)
+_MARGIN = 8  # OpenCV looks up much faster away from a table's edge.
 
 
-def palette(dye: Dye, own: Lab) -> Colours:
-    """Y, Cb, Cr and cover: a column for each of TONES, a row for each share of the second shade."""
+class Palette:
+    def __init__(self, table: Image) -> None:
+        """A column for each of TONES, and a row for each of SHARES of the second shade."""
+        self._table = cv2.copyMakeBorder(table, 0, _MARGIN, _MARGIN, _MARGIN, cv2.BORDER_REPLICATE)
+        lumas = np.interp((-1, 0, 1), TONES, table[len(SHARES) // 2, :, 0])
+        self.contrast: list[float] = np.diff(lumas).tolist()
+        """Grey levels from tone -1 to 0, and from 0 to 1."""
+
+    def look_up(self, tone: Image, share: Image) -> Sequence[Image]:
+        """Y, Cb, Cr and cover."""
+        middle = _MARGIN - DEEPEST * _COLUMNS_PER_TONE
+        columns = cv2.addWeighted(tone, _COLUMNS_PER_TONE, tone, 0, middle)
+        rows, edge = share * (len(SHARES) - 1), cv2.BORDER_REPLICATE
+        return cv2.split(cv2.remap(self._table, columns, rows, cv2.INTER_LINEAR, borderMode=edge))
+
+
+def palette(dye: Dye, own: Lab) -> Palette:
     if dye.shade is None or dye.technique is Technique.GLOSS:
         return _palette(dye, own)
     return _palette(dye, dye.shade)  # It does not depend on the client, so one table lasts.
 
 
 @lru_cache(maxsize=8)
-def _palette(dye: Dye, own: Lab) -> Colours:
+def _palette(dye: Dye, own: Lab) -> Palette:
     first, second = _ends(dye, np.array(own))
     share = SHARES[:, None, None]
     colours = lab_to_ycbcr(tones(first + share * (second - first), TONES))
     cover = dye.intensity * (share if dye.shade is None else np.ones_like(share))
-    return np.dstack([colours, cover.repeat(len(TONES), axis=1)]).astype(np.float32)
+    return Palette(np.dstack([colours, cover.repeat(len(TONES), axis=1)]).astype(np.float32))
 
 
 def _ends(dye: Dye, own: Colours) -> tuple[Colours, Colours]:

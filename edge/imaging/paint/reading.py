@@ -59,25 +59,25 @@ class HairReader:
         return None if self._scale is None else self._scale.own_colour
 
     def read(self, frame: Frame, matte: Matte) -> Reading | None:
-        old = [
-            cv2.accumulateProduct(matte.purity, pixel - nearby, nearby.copy())
-            for pixel, nearby in zip(matte.pixels, matte.colours.nearby_hair, strict=True)
-        ]
-        smooth = cv2.GaussianBlur(old[0], (5, 5), 0)
+        old = []
+        for pixel, nearby in zip(matte.pixels, matte.colours.nearby_hair, strict=True):
+            own = pixel - nearby
+            own *= matte.purity
+            own += nearby
+            old.append(own)
         if self._scale is None or self._scale.colours is not matte.colours:
-            self._scale = self._measure(frame, matte, old, smooth)
+            self._scale = self._measure(frame, matte, old)
         if (scale := self._scale) is None:
             return None
-        light = cv2.addWeighted(old[0], scale.grain, smooth, 1 - scale.grain, 0) - scale.middle
-        tone = cv2.addWeighted(
-            light, 1 / scale.up, light.clip(max=0), 1 / scale.down - 1 / scale.up, 0
-        )
+        light = _with_grain(old[0], scale.grain) - scale.middle
+        shadow = cv2.threshold(light, 0, 0, cv2.THRESH_TRUNC)[1]
+        tone = cv2.addWeighted(light, 1 / scale.up, shadow, 1 / scale.down - 1 / scale.up, 0, light)
         return Reading(
             frame, matte, old, tone, scale.hairline, (scale.down, scale.up), scale.own_colour
         )
 
     def _measure(
-        self, frame: Frame, matte: Matte, old: list[Image], smooth: Image
+        self, frame: Frame, matte: Matte, old: list[Image]
     ) -> _ToneScale | None:
         places, strands = _solid_places(frame, matte)
         if len(places) < 8:
@@ -102,7 +102,7 @@ class HairReader:
         )
 
         grain = min(max((middle - darkest) / CLEAN_SHADOW, 0.45), 1)
-        light = grain * luma + (1 - grain) * smooth.take(places) - shade.take(places)
+        light = _with_grain(old[0], grain).take(places) - shade.take(places)
         # Single strands are finer than the grid, and they shift the median.
         light += (strands - matte.pixels[0].take(places)) * matte.purity.take(places)
         shadow, median, shine = self._percentiles("light", light, 0.075, 0.5, 0.93)
@@ -113,6 +113,13 @@ class HairReader:
         seen = np.sort(values)[[int(share * len(values)) for share in shares]]
         self._steady[name] = seen + SMOOTHING * (self._steady.get(name, seen) - seen)
         return [float(value) for value in self._steady[name]]
+
+
+def _with_grain(luma: Image, grain: float) -> Image:
+    """Keeps this share of its finest detail."""
+    if grain == 1:
+        return luma
+    return cv2.addWeighted(luma, grain, cv2.GaussianBlur(luma, (5, 5), 0), 1 - grain, 0)
 
 
 def _solid_places(frame: Frame, matte: Matte) -> tuple[Image, Image]:
