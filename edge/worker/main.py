@@ -137,7 +137,7 @@ class Worker:
 
     def _send(self, report: messages.Report) -> None:
         with self._sending:
-            self._service.send_bytes(messages.encode(report))
+            _send(self._service, report)
 
     def _or_exit(self, work: Callable[..., None], *arguments: object) -> None:
         """A failure on any thread ends the process, as does the service going away."""
@@ -148,6 +148,12 @@ class Worker:
                 self._send(messages.Crashed(crash_code(error)))
             finally:
                 os._exit(1)
+
+
+def _send(service: Connection, report: messages.Report) -> None:
+    unsent = memoryview(messages.framed(report))
+    while unsent:
+        unsent = unsent[os.write(service.fileno(), unsent) :]
 
 
 def _with_comment(jpeg: bytes, text: str) -> bytes:
@@ -166,10 +172,10 @@ def main() -> None:
         assert isinstance(setup, messages.Setup)
         worker = Worker(service, setup)
     except UserError as error:
-        service.send_bytes(messages.encode(messages.Unfit(str(error))))
+        _send(service, messages.Unfit(str(error)))
     except Exception as error:  # noqa: BLE001
         unfit = messages.Unfit(f"The frame worker cannot start: {error}")  # It has no picture yet.
-        service.send_bytes(messages.encode(unfit))
+        _send(service, unfit)
     else:
         worker.run()
 

@@ -18,6 +18,7 @@ from edge.imaging.view import View
 from edge.shades.dye import Dye
 
 LARGEST_MESSAGE = 16_000_000
+LENGTH_BYTES = 4  # The framing of multiprocessing.connection, with which the worker reads.
 
 Code = Annotated[str, StringConstraints(pattern=r"^[\w@.:<> -]{1,100}$")]
 """Too short and too plain to carry a picture into the log."""
@@ -121,6 +122,12 @@ def encode(message: Command | Report) -> bytes:
     kind: type = type(message)
     fields = _adapter(kind).dump_json(message, exclude={"picture"})
     return b"\n".join((kind.__name__.encode(), fields, getattr(message, "picture", b"")))
+
+
+def framed(message: Command | Report) -> bytes:
+    """With its length in front. Written in one piece, it wakes its reader only once."""
+    data = encode(message)
+    return len(data).to_bytes(LENGTH_BYTES) + data
 
 
 def decode_command(data: bytes) -> Command:

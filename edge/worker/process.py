@@ -6,10 +6,11 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from edge.worker.messages import LARGEST_MESSAGE, Command, Report, decode_report, encode
+if TYPE_CHECKING:
+    from edge.worker.messages import Command, Report
 
-_LENGTH_BYTES = 4  # The framing of multiprocessing.connection, which the worker uses.
 SECONDS_TO_DIE = 1.0
 WORKER_ENVIRONMENT = {
     # Every frame needs the same large buffers. Handing them back to the kernel costs page faults.
@@ -34,24 +35,16 @@ class WorkerProcess:
             )
 
     async def connect(self) -> None:
-        self._reader, self._writer = await asyncio.open_connection(sock=self._socket, limit=1 << 21)
+        from edge.worker.link import Link  # Only now: the worker must not wait for its libraries.
 
-    def send(self, command: Command) -> None:
-        message = encode(command)
-        if not self._writer.is_closing():
-            self._writer.write(len(message).to_bytes(_LENGTH_BYTES) + message)
+        self._link = await Link.over(self._socket)
 
-    async def receive(self) -> Report:
+    def send(self, command: "Command") -> None:
+        self._link.send(command)
+
+    async def receive(self) -> "Report":
         """Raises EOFError once the worker is gone, or sends what is no report."""
-        try:
-            length = int.from_bytes(await self._reader.readexactly(_LENGTH_BYTES))
-            if length > LARGEST_MESSAGE:
-                raise EOFError
-            return decode_report(await self._reader.readexactly(length))
-        except (OSError, ValueError) as error:
-            # The reader keeps this error, whose traceback would keep the last picture alive.
-            error.__traceback__ = None
-            raise EOFError from None
+        return await self._link.receive()
 
     def kill(self) -> None:
         """Works on a wedged driver too. The kernel closes the camera."""
@@ -59,7 +52,7 @@ class WorkerProcess:
 
     async def close(self) -> None:
         self.kill()
-        self._writer.transport.abort()
+        self._link.abort()
         # A driver can hold a killed process in the kernel. Popen reaps it later.
         with suppress(subprocess.TimeoutExpired):
             await asyncio.to_thread(self._process.wait, SECONDS_TO_DIE)

@@ -22,6 +22,7 @@ SECONDS_TO_START = 30.0
 SECONDS_TO_OPEN = 8.0
 SECONDS_BETWEEN_FRAMES = 1.5
 SECONDS_FOR_A_JOB = 20.0
+DEADLINE_SLACK = 0.15  # In seconds. It spares most frames the cost of a new timer.
 BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
 FRAMES_TO_RESET_BACK_OFF = 30
 FAILED_STARTS_WHILE_HEALTHY = 3
@@ -216,7 +217,9 @@ class Supervisor:
 
     def _expect_report(self, seconds: float) -> None:
         if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+            old, new = self._deadline.when(), asyncio.get_running_loop().time() + seconds
+            if old is None or abs(new - old) > DEADLINE_SLACK:
+                self._deadline.reschedule(new)
 
     def _set_camera(self, state: CameraState) -> None:
         if state != self.camera:

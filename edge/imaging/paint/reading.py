@@ -76,9 +76,7 @@ class HairReader:
             frame, matte, old, tone, scale.hairline, (scale.down, scale.up), scale.own_colour
         )
 
-    def _measure(
-        self, frame: Frame, matte: Matte, old: list[Image]
-    ) -> _ToneScale | None:
+    def _measure(self, frame: Frame, matte: Matte, old: list[Image]) -> _ToneScale | None:
         places, strands = _solid_places(frame, matte)
         if len(places) < 8:
             return None
