@@ -100,7 +100,9 @@ def _shift_for_hair(seated: Seated, room: int) -> Point:
 
 @lru_cache(maxsize=2)
 def _shortest_side(frame: Box, areas: Areas) -> int:
-    return min(min(frame.size if area is None else _size_for(area, frame)) for area in areas)
+    """Of any window. A sliver of one must not make the others restless."""
+    sizes = (frame.size if area is None else _size_for(area, frame) for area in areas)
+    return max(min(map(min, sizes)), min(frame.size) // 2)
 
 
 @lru_cache(maxsize=2)

@@ -14,6 +14,7 @@ from edge.imaging.pipeline import Pipeline
 from edge.imaging.presence.follower import Seated
 from edge.imaging.view import View
 from edge.imaging.vision.client import Head
+from edge.imaging.vision.hair import Hair
 from edge.shades.dye import Dye
 from tests import busy_room as room
 from tests.busy_room import Place, Scene, stands
@@ -31,13 +32,13 @@ class Screen:
         self._framing, self._areas = Framing(CameraSettings(**settings)), frozenset([area])
         self._frame, self._fps, self._now = frame, fps, 0.0
 
-    def watch(self, seconds, head_at, axis=0):
+    def watch(self, seconds, head_at, axis=0, hair=None):
         middles = []
         for number in range(round(seconds * self._fps)):
             self._now += 1 / self._fps
             place, seated = head_at(number / self._fps), None
             if place is not None:
-                seated = Seated(None, Head(np.array([place, place], float), FACE), None)
+                seated = Seated(None, Head(np.array([place, place], float), FACE), hair)
             self._framing.follow(self._frame, seated, self._areas, self._now)
             self.window = self._framing.cut(self._frame, self._areas).picture
             middles.append(self.window.centre[axis])
@@ -86,6 +87,14 @@ def test_it_stays_in_the_frame_and_keeps_the_head_clear_of_the_controls():
     assert at_the_edge.window == Box(0, 0, 202, 360)
     beside_a_panel.watch(3, lambda _: 250)
     assert (250 - beside_a_panel.window.x) / 360 == pytest.approx(1 / 3, abs=0.03)
+
+
+@pytest.mark.parametrize(("right_end", "all_fits"), [(430, True), (630, False)])
+def test_hair_on_one_side_gets_room_but_never_at_the_cost_of_the_face(right_end, all_fits):
+    screen, box = Screen(), Box(255, 100, right_end - 255, 200)
+    screen.watch(4, lambda _: 300, hair=Hair(box, np.ones((50, 50), np.float32), None, None, 1))
+    assert screen.window.x <= 300 - FACE / 2
+    assert (box.overlap(screen.window) == box) == all_fits
 
 
 def test_an_upright_camera_on_a_wide_screen_is_followed_up_and_down():
