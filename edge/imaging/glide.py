@@ -20,8 +20,8 @@ class Glide:
         return self.place if self._speed is None else self._steadied
 
     def aim_at(self, target: float) -> None:
-        """For a new target, of which there is nothing earlier to average."""
-        self._steadied = target
+        """For a new target: it is met in full, so that the dead zone lies evenly around it."""
+        self._steadied, self._speed = target, self._speed or 0.0
 
     def step(self, target: float, dead_zone: float, seconds: float) -> None:
         self._steadied += (target - self._steadied) * (1 - math.exp(-seconds / SECONDS_STEADIED))
