@@ -18,6 +18,7 @@ import cv2
 from edge.errors import RefusalError, UserError, crash_code
 from edge.host.isolation import forbid_core_dumps, give_up_network
 from edge.host.memory import OverwritingAtTimes, give_back_freed_memory
+from edge.imaging.area import WHOLE_FRAME
 from edge.imaging.camera.choose import open_camera
 from edge.imaging.camera.files import read_looping
 from edge.imaging.camera.protocol import Camera, CameraError
@@ -45,7 +46,7 @@ class Worker:
         self._pipeline = Pipeline(self._networks, self._models, setup.camera)
         self._results = Results(self._networks)
         self._overwriting = OverwritingAtTimes()
-        self._view = View()
+        self._view, self._areas = View(), WHOLE_FRAME
         self._view_received = threading.Event()
 
     def run(self) -> None:
@@ -68,6 +69,8 @@ class Worker:
             case View():
                 self._view = command
                 self._view_received.set()
+            case messages.CutFor(areas):
+                self._areas = areas
             case messages.Resume(sitter):
                 self._pipeline.resume(sitter)
             case messages.TakePortrait() | messages.FinishResult():
@@ -108,11 +111,16 @@ class Worker:
         settings, pipeline, governor = self._setup.camera, self._pipeline, Governor(camera.fps)
         while True:
             captured = camera.read()
-            now, view = time.monotonic(), self._view
+            now, view, areas = time.monotonic(), self._view, self._areas
             frame = captured.turned(settings.rotation, mirrored=settings.mirrored)
-            jpeg = pipeline.show(frame, now, view, governor.quality).to_jpeg()
-            jpeg = _with_comment(jpeg, f"panels={len(view.dyes)} captured={now:.4f}")
-            self._send(messages.Shown(demo, pipeline.sitter, jpeg))
+            jpeg = pipeline.show(frame, now, view, governor.quality, areas).to_jpeg()
+            notes = [f"panels={len(view.dyes)}", f"captured={now:.4f}"]
+            notes += (
+                f"{area.name}={x},{y},{width},{height}"
+                for area, (x, y, width, height) in pipeline.windows.items()
+            )
+            jpeg = _with_comment(jpeg, " ".join(notes))
+            self._send(messages.Shown(demo, pipeline.sitter, jpeg, areas))
             governor.record(now, time.monotonic())
 
     def _do(self, job: messages.Job) -> None:
@@ -129,7 +137,7 @@ class Worker:
 
     def _send(self, report: messages.Report) -> None:
         with self._sending:
-            self._service.send_bytes(messages.encode(report))
+            _send(self._service, report)
 
     def _or_exit(self, work: Callable[..., None], *arguments: object) -> None:
         """A failure on any thread ends the process, as does the service going away."""
@@ -140,6 +148,12 @@ class Worker:
                 self._send(messages.Crashed(crash_code(error)))
             finally:
                 os._exit(1)
+
+
+def _send(service: Connection, report: messages.Report) -> None:
+    unsent = memoryview(messages.framed(report))
+    while unsent:
+        unsent = unsent[os.write(service.fileno(), unsent) :]
 
 
 def _with_comment(jpeg: bytes, text: str) -> bytes:
@@ -158,10 +172,10 @@ def main() -> None:
         assert isinstance(setup, messages.Setup)
         worker = Worker(service, setup)
     except UserError as error:
-        service.send_bytes(messages.encode(messages.Unfit(str(error))))
+        _send(service, messages.Unfit(str(error)))
     except Exception as error:  # noqa: BLE001
         unfit = messages.Unfit(f"The frame worker cannot start: {error}")  # It has no picture yet.
-        service.send_bytes(messages.encode(unfit))
+        _send(service, unfit)
     else:
         worker.run()
 

@@ -11,12 +11,14 @@ from typing import Annotated, Any, final, get_args
 
 from pydantic import StringConstraints, TypeAdapter
 
+from edge.imaging.area import WHOLE_FRAME, Areas
 from edge.imaging.camera.settings import CameraSettings
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.shades.dye import Dye
 
 LARGEST_MESSAGE = 16_000_000
+LENGTH_BYTES = 4  # The framing of multiprocessing.connection, with which the worker reads.
 
 Code = Annotated[str, StringConstraints(pattern=r"^[\w@.:<> -]{1,100}$")]
 """Too short and too plain to carry a picture into the log."""
@@ -35,6 +37,13 @@ class Resume:
     """For a worker that replaces another in the middle of a chair session: whom to expect."""
 
     sitter: Sitter
+
+
+@dataclass(frozen=True)
+class CutFor:
+    """The viewers that the live picture is to serve. Until this comes, it is the whole frame."""
+
+    areas: Areas
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,8 @@ class Shown:
     sitter: Sitter | None
     """None while the chair is empty, or it is not yet certain who is in it."""
     picture: bytes = field(default=b"", repr=False)
+    areas: Areas = WHOLE_FRAME
+    """The viewers that it serves."""
 
 
 @dataclass(frozen=True)
@@ -98,9 +109,13 @@ class JobDone:
 
 
 Job = TakePortrait | FinishResult
-Command = Setup | Resume | View | Job | Forget
+Command = Setup | Resume | View | CutFor | Job | Forget
 """The first View opens the camera."""
 Report = Ready | Unfit | Crashed | CameraDown | Shown | JobDone
+
+
+_COMMANDS = {kind.__name__.encode(): kind for kind in get_args(Command)}
+_REPORTS = {kind.__name__.encode(): kind for kind in get_args(Report)}
 
 
 def encode(message: Command | Report) -> bytes:
@@ -109,21 +124,28 @@ def encode(message: Command | Report) -> bytes:
     return b"\n".join((kind.__name__.encode(), fields, getattr(message, "picture", b"")))
 
 
+def framed(message: Command | Report) -> bytes:
+    """With its length in front. Written in one piece, it wakes its reader only once."""
+    data = encode(message)
+    return len(data).to_bytes(LENGTH_BYTES) + data
+
+
 def decode_command(data: bytes) -> Command:
-    command: Command = _decode(data, get_args(Command))
+    command: Command = _decode(data, _COMMANDS)
     return command
 
 
 def decode_report(data: bytes) -> Report:
     """Raises ValueError for anything that is not a report."""
-    report: Report = _decode(data, get_args(Report))
+    report: Report = _decode(data, _REPORTS)
     return report
 
 
-def _decode(data: bytes, kinds: tuple[type, ...]) -> Any:
+def _decode(data: bytes, kinds: dict[bytes, type]) -> Any:
     name, fields, picture = data.split(b"\n", 2)
-    (kind,) = (kind for kind in kinds if kind.__name__.encode() == name)
-    message = _adapter(kind).validate_json(fields)
+    if name not in kinds:
+        raise ValueError("There is no such message.")
+    message = _adapter(kinds[name]).validate_json(fields)
     return replace(message, picture=picture) if hasattr(message, "picture") else message
 
 

@@ -6,6 +6,7 @@ import logging
 from typing import Literal
 
 from edge.errors import RefusalError, UserError
+from edge.imaging.area import WHOLE_FRAME
 from edge.imaging.sitter import Sitter
 from edge.imaging.view import View
 from edge.notifier import Notifier
@@ -21,6 +22,7 @@ SECONDS_TO_START = 30.0
 SECONDS_TO_OPEN = 8.0
 SECONDS_BETWEEN_FRAMES = 1.5
 SECONDS_FOR_A_JOB = 20.0
+DEADLINE_SLACK = 0.15  # In seconds. It spares most frames the cost of a new timer.
 BACK_OFF_SECONDS = (0.0, 0.2, 0.5, 1.0, 2.0)
 FRAMES_TO_RESET_BACK_OFF = 30
 FAILED_STARTS_WHILE_HEALTHY = 3
@@ -38,6 +40,8 @@ class Supervisor:
         self.latest: messages.Shown | None = None
         self.frame_count = 0
         self.frames = Notifier()
+        self.areas = WHOLE_FRAME
+        """What the viewers want. The frames follow it within a frame or two."""
         self._setup, self._changes, self._first = setup, changes, first
         self._worker: WorkerProcess | None = None
         self._view: View | None = None
@@ -168,6 +172,9 @@ class Supervisor:
                 if _id_of(before) != _id_of(report.sitter):
                     self._changes.notify()
                 self.frame_count += 1
+                # Only in answer to a frame, so that no viewer can flood the worker.
+                if self._worker and report.areas != self.areas:
+                    self._worker.send(messages.CutFor(self.areas))
                 # Not at the first frame, or a worker that dies at its second would never back off.
                 if self.frame_count - self._frames_at_start >= FRAMES_TO_RESET_BACK_OFF:
                     self._faults = 0
@@ -210,7 +217,9 @@ class Supervisor:
 
     def _expect_report(self, seconds: float) -> None:
         if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+            old, new = self._deadline.when(), asyncio.get_running_loop().time() + seconds
+            if old is None or abs(new - old) > DEADLINE_SLACK:
+                self._deadline.reschedule(new)
 
     def _set_camera(self, state: CameraState) -> None:
         if state != self.camera:
