@@ -81,6 +81,7 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument(
         "--pass-ms", type=float, default=0, help="slow each pass to this, as on a Pi"
     )
+    bench.add_argument("--slower", type=int, default=1, help="run every model this many times")
     bench.add_argument("--technique", choices=list(map(str, Technique)), default="all-over")
     bench.add_argument("--json", action="store_true")
 

@@ -31,7 +31,9 @@ def run(options: argparse.Namespace) -> None:
     os.environ.update(WORKER_ENVIRONMENT)  # For both sides alike.
     results = {}
     for scene in scenes:
-        ours = _in_a_fresh_process(time_ours, scene, models, dye, options.pass_ms / 1000)
+        ours = _in_a_fresh_process(
+            time_ours, scene, models, dye, options.pass_ms / 1000, options.slower
+        )
         baseline = _in_a_fresh_process(time_baseline, scene, models)
         ratio = baseline.cpu_ms / ours.cpu_ms
         results[scene.name] = {

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -51,20 +52,32 @@ class _Laps:
         self.start()
 
 
-def slowed(networks: Networks, seconds: float) -> Networks:
+def slowed(networks: Networks, seconds: float, times: int) -> Networks:
+    """Every model runs so many times, and the hair model takes at least so long."""
+
+    def repeated(model: Any) -> Any:
+        def run(*given: Any, **named: Any) -> Any:
+            for _ in range(times - 1):
+                model(*given, **named)
+            return model(*given, **named)
+
+        return run
+
+    slow = Networks(**{name: repeated(model) for name, model in vars(networks).items()})
+
     def hair(rgb: Image) -> Image:
         done_at = time.monotonic() + seconds
-        probability = networks.hair(rgb)
+        probability = slow.hair(rgb)
         time.sleep(max(done_at - time.monotonic(), 0))
         return probability
 
-    return replace(networks, hair=hair)
+    return replace(slow, hair=hair)
 
 
-def time_ours(scene: Scene, models: Path, dye: Dye, pass_seconds: float) -> Timing:
+def time_ours(scene: Scene, models: Path, dye: Dye, pass_seconds: float, slower: int) -> Timing:
     def build(lap: _Laps) -> Show:
         pipeline = Pipeline(
-            slowed(Networks.load(models), pass_seconds), ThreadPoolExecutor(1), lap=lap
+            slowed(Networks.load(models), pass_seconds, slower), ThreadPoolExecutor(1), lap=lap
         )
 
         convert = FrameConverter()

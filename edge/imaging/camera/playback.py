@@ -19,9 +19,9 @@ class Playback:
         self._due = time.monotonic()
 
     def read(self) -> Frame:
-        frame, seconds = next(self._frames)
         now = time.monotonic()
         time.sleep(max(self._due - now, 0))
+        frame, seconds = next(self._frames)  # Only now, so that it is still in the cache when used.
         # A small delay is made up. After a long one, no burst of frames follows.
         self._due = max(self._due, now - 2 / self.fps) + seconds
         return frame

@@ -169,11 +169,10 @@ class ChairFinder:
             for found in scan.heads
         ):
             return None
+        if _is_a_chest(head, scan):
+            return None
         if _is_hair(head, scan):  # Hair that touches a stylist's is taken for theirs.
             return head if _is_somebody(head, scan, people) else None
-        over = (other for other in _others(scan, head) if other.centre[1] < head.centre[1])
-        if any(abs(other.centre[0] - head.centre[0]) < other.size for other in over):
-            return None  # It is their chest.
         return head if people.head_shaped_at(head) else None
 
     def _measure(
@@ -184,6 +183,8 @@ class ChairFinder:
             closer = Head.of(look_closer(self._networks.faces, frame, head.face))
             if closer.clear_face is not None:
                 return measure(frame, probability, closer, others)
+        if _is_a_chest(head, scan):
+            return None
         appearance, client = measure(frame, probability, head, others), self._identity.client
         if appearance.amount > BALD and any(head is found for found in scan.heads):
             return appearance
@@ -219,6 +220,13 @@ def _found_again(expected: Head, scan: Scan, people: People, unbroken: bool) -> 
 def _is_somebody(head: Head, scan: Scan, people: People) -> bool:
     """The hair model can take a wall for a head, and the person model can miss one's back."""
     return head.clear_face is not None or _is_hair(head, scan, SURELY_HAIR) or people.at(head)
+
+
+def _is_a_chest(head: Head, scan: Scan) -> bool:
+    """Under somebody's face, only hair is a head. The hair model alone takes a collar for hair."""
+    over = (other for other in _others(scan, head) if other.centre[1] < head.centre[1])
+    under_a_face = any(abs(other.centre[0] - head.centre[0]) < other.size for other in over)
+    return under_a_face and not (scan.checked is not None and _is_hair(head, scan))
 
 
 def _is_hair(head: Head, scan: Scan, least: float = MOSTLY_HAIR) -> bool:

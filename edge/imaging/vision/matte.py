@@ -16,23 +16,23 @@ from edge.imaging.vision.layout import HairLayout
 
 # Pairs are ramps: nothing at the first figure, all at the second.
 # By the models' probability: hair for sure, its share of a pixel, and background for sure.
-SOLID, MODEL_SHARE, BACKGROUND = (0.55, 0.9), (0.3, 0.64), (0.25, 0.03)
+SOLID, MODEL_SHARE, BACKGROUND = (0.5, 0.8), (0.3, 0.64), (0.25, 0.03)
 HINTED = 0.2, 0.5  # Colour alone never makes hair: the models must give at least a hint.
 OPAQUE = 0.06, 0.94  # The dead zones keep noise off the background, and let hair take all the dye.
 PURE = 0.7, 1  # By a pixel's share of hair.
 EDGE_BAND, DEEP = 0.6, (0.6, 0.98)  # In cells each way; by the share of solid hair so near.
-LEAST_SOLID_ALPHA = 0.55  # Gaps between strands are in shadow, and still take some dye.
+LEAST_SOLID_ALPHA = 0.65  # Gaps between strands are in shadow, and still take some dye.
 # By the models' weight, which falls as the hair's colour and the background's draw apart.
-STARK_CONTRAST, WEAK_CONTRAST = (0.1, 0.03), (0.05, 0.16)
+STARK_CONTRAST, WEAK_CONTRAST = (0.16, 0.05), (0.06, 0.2)
 STRAY_LOCK, STRAY_LOCK_GAIN = (0.3, 0.7), 6  # By how much of a hint is thinner than `_LOCK`.
 FAR_WEIGHT, OVERALL_WEIGHT = 0.02, 1e-3  # Of colours further off, which count where none is near.
 FAINTEST_HINT = 0.01
 CELLS_PER_HEAD = 16
 CHROMA_WEIGHT = 6  # Shading changes luma far more than chroma.
 EVEN_LIGHT = 22.0  # The standard deviation of luma in hair that has few highlights.
-ALIKE = 22.0**2  # The squared distance at which colour and model count the same.
+ALIKE = 28.0**2  # The squared distance at which colour and model count the same.
 STRAND_SHARPNESS = 1.0
-FRAMES_PER_COLOUR_MODEL = 4
+FRAMES_PER_COLOUR_MODEL = 6
 _LOCK = np.ones((7, 7), np.uint8)  # In cells: wider than any stray lock.
 
 

@@ -11,7 +11,7 @@ FACELESS_REACH = 1.4  # With no face to go by, the head's middle is only a guess
 # A lock that a hand or a shoulder has parted from the rest hangs below the ears, within a cone.
 EARS, CONE, CONE_FLARE = -0.3, 1.6, 0.15
 MOSTLY = 0.6
-WISP_REACH = 0.2  # Hints too faint to be a region count so far from the client's hair.
+WISP_REACH = 0.3  # Hints too faint to be a region count so far from the client's hair.
 HANGING = 0.6  # Hair hangs, so a distance straight down counts for only so much.
 # How much nearer to one head hair must be, to be surely its own. The client sits in front.
 SURELY_THE_CLIENTS, SURELY_THEIRS = 0.45, 0.55

@@ -14,11 +14,13 @@ from edge.imaging.vision.parts_model import PARTS_INPUT, PARTS_OUTPUT, Part
 
 PARTS_SHARE = 0.6  # Of the fused answer. Against labelled photos, 0.5 to 0.7 score alike.
 # Deep in braids or locs it is sure where the hair model sees nothing, and all must take the dye.
-SURE, SURE_SHARE = (0.85, 0.98), 0.88
+SURE, SURE_SHARE = (0.55, 0.95), 0.88
 # Where it sees no hair but skin, a beard or cloth, the hair model is overruled.
 NO_HAIR, SOMETHING_ELSE = (0.25, 0.05), (0.3, 0.7)
-FRINGE = 0.07  # In head sizes. So near the hair, skin may have strands on it too fine for it.
 SOMEBODY_ELSE = 0.35, 0.65
+# It takes folds of real cloth for hair, but seldom a whole scarf. So it is doubted on a head whose
+# crown is this much covered. The lengths are in head sizes.
+CROWN, COVERED, HEADWEAR_REACH, UNSURE = 1.0, (0.08, 0.16), (1.6, 1.3), (0.95, 0.7)
 LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
 NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
 CHANGED = 12, 30  # Grey levels at one place, between which trust in the last look runs out.
@@ -29,14 +31,15 @@ _CHANGE_BLUR = 5, 5  # In thumbnail pixels, as a single one changes by noise alo
 class Parts:
     box: Box
     maps: Image
-    """Two channels: this head's hair, and where the hair model is overruled."""
+    """Three channels: this head's hair, where the hair model is overruled, and headwear."""
     trust: Image
     """0 where the picture has changed since the model looked."""
 
     def fused_with(self, hair_model: Image, view: Box) -> Image:
         """`hair_model` covers `view`. Its edges are finer, but it takes much else for hair."""
-        hair, overruled = cv2.split(self.maps)
+        hair, overruled, headwear = cv2.split(self.maps)
         share = (PARTS_SHARE + (SURE_SHARE - PARTS_SHARE) * ramp(hair, *SURE)) * self.trust
+        share *= 1 - headwear
         # As a loss and an offset, which are 0 past the box, where the model has not looked.
         terms = cv2.merge([1 - (1 - share) * (1 - overruled), share * hair])
         loss, offset = cv2.split(regrid(terms, self.box, view, Box.of(hair_model).size, fill=0))
@@ -87,15 +90,26 @@ class PartsMemory:
 
 def _for_head(answer: Image, view: Box, head: Head) -> Image:
     part = dict(zip(Part, cv2.split(answer), strict=True))
-    reach = np.ones((2 * round(FRINGE * head.size * len(answer) / view.width) + 1,) * 2, np.uint8)
-    bare_skin = part[Part.SKIN] * ramp(cv2.dilate(part[Part.HAIR], reach), 0.5, NO_HAIR[1])
-    other = bare_skin + part[Part.BEARD] + part[Part.COVERING]
+    other = part[Part.SKIN] + part[Part.BEARD] + part[Part.COVERING]
     overruled = ramp(other, *SOMETHING_ELSE) * ramp(part[Part.HAIR], *NO_HAIR)
     theirs = ramp(part[Part.SOMEBODY_ELSE], *SOMEBODY_ELSE)
     middle = Box.around(tuple(head.centre), head.size, head.size)
     if regrid(theirs, view, middle, (1, 1)).item() > 0:
         theirs[:] = 0  # By the frame's edge, this head is not the one in the view's middle.
-    return cv2.merge([part[Part.HAIR] * (1 - theirs), cv2.max(overruled, theirs)])
+    headwear = _headwear(part[Part.HAIR], part[Part.COVERING], view, head)
+    overruled = np.maximum.reduce([overruled, theirs, headwear * ramp(part[Part.HAIR], *UNSURE)])
+    return cv2.merge([part[Part.HAIR] * (1 - theirs), overruled, headwear])
+
+
+def _headwear(hair: Image, covering: Image, view: Box, head: Head) -> Image:
+    """Around a head that wears something. There, both models must agree on hair."""
+    columns, rows = np.meshgrid(*[(np.arange(len(hair), dtype=np.float32) + 0.5) / len(hair)] * 2)
+    x, y = view.x + columns * view.width, view.y + rows * view.height
+    distance = head.distance(x, y).astype(np.float32)
+    crown = (distance < CROWN) & (y < head.centre[1])
+    worn, bare = covering[crown].sum(), hair[crown].sum()
+    covered = float(np.interp(worn / (worn + bare + 1), COVERED, (0, 1)))
+    return ramp(distance, *HEADWEAR_REACH) * covered
 
 
 def _continued(maps: Image, view: Box, frame: Box) -> Image:

@@ -23,7 +23,7 @@ WHOLE_FRAME_EVERY, WHOLE_FRAME_WITH_A_FACE_EVERY = 7, 25
 FAR_VIEW, SMALL_VIEW = 0.2, 0.7  # What a pass counts for with the whole frame, and a small input.
 # In a new pose, the hair model may move the edges alone: while its answer overlaps the known hair
 # so well (IoU), for so many passes in a row, and by so much of the view's side each time.
-AGREEMENT, MOST_PASSES_ALONE, EDGE_FREEDOM = 0.8, 3, 0.07
+AGREEMENT, MOST_PASSES_ALONE, EDGE_FREEDOM = 0.8, 5, 0.07
 _COARSE = 64, 64
 
 

@@ -8,7 +8,7 @@ from edge.imaging.vision.hair import Hair
 
 # Each pass has another margin, in the hair's own size, so a still sitter gets the average of all.
 MARGINS = 1.3, 1.45, 1.2, 1.55, 1.25
-REACH, FIRST_REACH = 0.8, 1.25  # From a head's middle in head sizes, with and without known hair.
+REACH, FIRST_REACH = 0.7, 1.1  # From a head's middle in head sizes, with and without known hair.
 SMALLEST_SIDE = 16
 # The size of a head with no face is a guess from its hair, and braids make that far too small.
 FIRST_FACELESS_SIDE = 0.75  # Of the frame's shorter side.

@@ -6,11 +6,11 @@ import pytest
 
 from edge.commands.bench.scenes import fitted
 from edge.imaging.camera import demo
-from edge.imaging.frame import Frame
+from edge.imaging.frame import Frame, ramp
 from edge.imaging.media.photo import read_photo
 from edge.imaging.media.video import Video
 from edge.imaging.vision.faces import find_faces
-from edge.imaging.vision.parts_model import PARTS_INPUT, Part
+from edge.imaging.vision.inference import PEOPLE_INPUT
 from tests.benchmarks.masks import by_type, labelled
 from tests.busy_room import Mirror
 from tests.scenes import DEMO_HAIR, demo_frame, iou, photo_frame, settled_mask
@@ -42,9 +42,16 @@ def in_a_scarf(networks, bgr, colour):
 
 def recoloured(bgr, mask, colour):
     luma = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY) + 60.0
-    dyed = ((luma / np.median(luma[mask > 230]))[..., None] ** 0.6 * colour).clip(0, 255)
+    dyed = ((luma / np.median(luma[mask > 230]))[..., None] * colour).clip(0, 255)
     cover = mask / np.float32(255)
     return cv2.blendLinear(dyed.astype(np.uint8), bgr, cover, 1 - cover)
+
+
+def white_cloth(networks, bgr):
+    person = networks.people(cv2.resize(bgr[..., ::-1], PEOPLE_INPUT))[0]
+    blue, _, red = cv2.split(cv2.blur(bgr, (9, 9)).astype(np.float32))
+    share = ramp(red - blue, 16, 6) * ramp(cv2.resize(person, bgr.shape[1::-1]), 0.3, 0.7)
+    return cv2.convertScaleAbs(share, alpha=255)
 
 
 def around(shape, points, radius):
@@ -90,10 +97,9 @@ def test_green_curls_are_found(networks, test_data):
 
 def test_a_real_towel_is_left_alone_even_if_it_is_dark(networks, test_data):
     bgr = read_photo(next(test_data.glob("portraits/*towel*")))
-    parts = networks.parts(cv2.resize(bgr[..., ::-1], PARTS_INPUT, interpolation=cv2.INTER_AREA))
-    towel = cv2.resize((parts[..., Part.COVERING] > 0.4) * np.uint8(255), bgr.shape[1::-1])
-    assert np.mean(towel > 0) > 0.1
-    assert not settled_mask(networks, recoloured(bgr, towel, CLOTHS["brown"])).any()
+    dark = recoloured(bgr, white_cloth(networks, bgr), CLOTHS["brown"])
+    assert np.mean(dark != bgr) > 0.1
+    assert not settled_mask(networks, dark).any()
 
 
 def test_a_drawn_hood_is_left_alone(networks, test_data):
