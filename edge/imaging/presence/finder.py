@@ -1,7 +1,7 @@
 """One pass of the models over the live picture: who is in the chair, and where their hair is."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from edge.imaging.presence.chair import Chair, Position
 from edge.imaging.presence.continuity import NEXT_PASS, goes_on
 from edge.imaging.presence.identity import Client, Identity, Observation
 from edge.imaging.presence.measure import measure
-from edge.imaging.vision.client import Head
-from edge.imaging.vision.faces import find_faces, look_closer
+from edge.imaging.vision.client import SURE_FACE, Head
+from edge.imaging.vision.faces import Face, find_faces, look_closer
 from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.inference import Networks
 from edge.imaging.vision.passes import INTERVAL_SEARCHING, INTERVAL_UNSETTLED
@@ -68,15 +68,14 @@ class ChairFinder:
             self._lose_head()
         if (last := self._last) is None:
             known, self._certain_at = None, now
-        faces, people = find_faces(self._networks.faces, frame), People(self._networks, frame)
-        scan = self._segmenter.scan(
-            frame, faces, known, self._seat(frame) if last is None else last.head
-        )
-        expected, unbroken = None, False
+        expected, unbroken, near = None, False, self._seat(frame)
         if last is not None:
             expected = last.head if known is None else known.head
             moved = expected.centre - last.head.centre
             unbroken = goes_on(last.frame, frame, expected, moved, known, NEXT_PASS)
+            near = last.head if unbroken else replace(last.head, centre=expected.centre)
+        still_fits, people = known if unbroken else None, People(self._networks, frame)
+        scan = self._segmenter.scan(frame, self._faces(frame), still_fits, near)
 
         head, same = self._choose(frame, scan, people, expected, unbroken)
         if head is None and last is None:
@@ -89,7 +88,7 @@ class ChairFinder:
         hair, appearance = None, None
         if not same:
             self._segmenter = HairSegmenter(self._networks, head_found=True)
-        elif (fused := self._segmenter.fuse(frame, scan, head, known)) is not None:
+        elif (fused := self._segmenter.fuse(frame, scan, head, still_fits)) is not None:
             hair = self._segmenter.gather(frame, fused, head, known)
             if self._identity.needs_appearance(now, followed=unbroken):
                 appearance = self._measure(frame, fused, head, scan)
@@ -104,6 +103,17 @@ class ChairFinder:
         client = self._decide(frame, seen, [_position(other, frame, scan) for other in faced])
         self._last = _LastPass(cuts, frame, head, crowded)
         return ChairDetection(cuts, self._longest_interval(now), head, hair, client)
+
+    def _faces(self, frame: Frame) -> list[Face]:
+        """A doubtful one in the chair's place gets a closer look: its size says who is seated."""
+        model, settings = self._networks.faces, self._settings
+        return [
+            look_closer(model, frame, face)
+            if face.score < SURE_FACE
+            and settings.chair_left < face.centre[0] / frame.box.width < settings.chair_right
+            else face
+            for face in find_faces(model, frame)
+        ]
 
     def _lose_head(self) -> None:
         self._last, self._segmenter = None, HairSegmenter(self._networks)

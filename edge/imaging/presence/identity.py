@@ -87,6 +87,8 @@ class Identity:
             self.present, self._stay = False, []
             return
         kept = [o for o in self._stay if seen.at - o.at <= 2 * SECONDS_TO_REPLACE_FROM_BEHIND]
+        if not self.present:  # Time in which nothing could be measured is not time in the chair.
+            kept = kept if self._measured() or any(o.position.has_face for o in kept) else kept[-1:]
         self._stay = [*kept, seen] if seen.followed else [seen]
         self.present = (self.present and self._stays(seen)) or self._arrives(seen)
 

@@ -16,7 +16,7 @@ from edge.imaging.vision.layout import HairLayout
 
 # Pairs are ramps: nothing at the first figure, all at the second.
 # By the models' probability: hair for sure, its share of a pixel, and background for sure.
-SOLID, MODEL_SHARE, BACKGROUND = (0.5, 0.8), (0.3, 0.64), (0.25, 0.03)
+SOLID, MODEL_SHARE, BACKGROUND = (0.58, 0.85), (0.33, 0.68), (0.25, 0.03)
 HINTED = 0.2, 0.5  # Colour alone never makes hair: the models must give at least a hint.
 OPAQUE = 0.06, 0.94  # The dead zones keep noise off the background, and let hair take all the dye.
 PURE = 0.7, 1  # By a pixel's share of hair.

@@ -194,5 +194,5 @@ def test_after_the_camera_was_down_the_client_must_be_found_again(networks, a):
 def test_a_scene_tells_the_same_story_from_a_file(networks, tmp_path, a, b, suffix):
     scene = Scene(3.5, sits(a, 0, 1), sits(b, 1), size=SIZE)
     clip = Video(room.write_clip(tmp_path / f"swap{suffix}", scene))
-    frames = ((number / clip.fps, picture) for number, picture in enumerate(clip))
+    frames = ((shot.start, shot.frame.to_bgr()) for shot in clip)
     assert letters(Mirror(networks).play(frames, View())) == "-A-B"

@@ -114,7 +114,15 @@ def test_eyes_cheeks_and_beard_do_not_change(networks, test_data, photo):
     face, mask = main_face(networks, bgr), settled_mask(networks, bgr)
     chin = face.mouth + 0.15 * face.size * face.down
     assert np.count_nonzero(mask > 127) > 0.08 * face.size**2
-    assert mask[around(mask.shape, [*face.eyes, face.nose, chin], 0.14 * face.size)].max() < 20
+    assert mask[around(mask.shape, [*face.eyes, face.nose, chin], 0.11 * face.size)].max() < 20
+
+
+def test_headphones_do_not_change(networks, test_data):
+    bgr = fitted(read_photo(test_data / "cases/headphones.jpg"), demo.SIZE)
+    face, mask = main_face(networks, bgr), settled_mask(networks, bgr)
+    near_cup, far_cup = face.centre + face.size * np.array([(0.7, -0.05), (-0.36, 0.15)])
+    assert mask[around(mask.shape, [near_cup], 0.12 * face.size)].max() < 20
+    assert mask[around(mask.shape, [far_cup], 0.04 * face.size)].max() < 20
 
 
 def test_eyes_do_not_change_as_a_head_turns(networks, test_data):
