@@ -14,6 +14,7 @@ SMALLEST_THUMBNAIL = 32  # Optical flow needs room for two levels of its 8-pixel
 FLOW_ITERATIONS = 8  # The preset's 12 find nothing more on so small a picture.
 FACE_RADIUS = 0.5  # In head sizes.
 _SMOOTHING = 9, 9  # In thumbnail pixels. Hair bends, but does not tear.
+NOISE, _DETAIL = 1.0, (5, 5)  # In grey levels, and thumbnail pixels.
 _TRACE = 1e-3  # Of weight everywhere, so that the room takes the head's mean flow.
 
 
@@ -50,6 +51,9 @@ class KeyPicture:
         in_frame = (x >= 0) & (x < frame.box.width) & (y >= 0) & (y < frame.box.height)
         self._head = np.asarray(on_head * in_frame + _TRACE / 10, np.float32)
         self._head_area = float(self._head.sum())
+        detail = cv2.absdiff(self._key, cv2.blur(self._key, _DETAIL)).astype(np.float32)
+        self.contrast = float(np.vdot(detail, self._head)) / self._head_area + NOISE
+        """In grey levels. The same movement gives a mismatch in proportion to it."""
         self._weights = cv2.merge([self._head] * 2)
         self._spread = cv2.GaussianBlur(self._weights, _SMOOTHING, 0) + _TRACE
 

@@ -22,7 +22,7 @@ SOMEBODY_ELSE = 0.35, 0.65
 # crown is this much covered. The lengths are in head sizes.
 CROWN, COVERED, HEADWEAR_REACH, UNSURE = 1.0, (0.08, 0.16), (1.6, 1.3), (0.95, 0.7)
 LOOKS_AVERAGED = 3  # Each from another view. A fourth adds next to nothing.
-NEW_POSE = 9.0  # The mean mismatch, in grey levels, past which the last look is of no use.
+NEW_POSE = 0.55  # The mismatch, as a share of the contrast, past which the last look is of no use.
 CHANGED = 12, 30  # Grey levels at one place, between which trust in the last look runs out.
 _CHANGE_BLUR = 5, 5  # In thumbnail pixels, as a single one changes by noise alone.
 
@@ -66,7 +66,7 @@ class PartsMemory:
         box = parts.box.moved(int(guess[0]), int(guess[1]))
         match = key.match(frame, box)
         self._shift = guess + match.residue
-        if match.mismatch > NEW_POSE:
+        if match.mismatch > NEW_POSE * key.contrast:
             return None
         change = cv2.resize(cv2.blur(match.change, _CHANGE_BLUR), PARTS_OUTPUT)
         return Parts(box, match.carry(parts.maps), 1 - ramp(change, *CHANGED))

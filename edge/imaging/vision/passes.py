@@ -12,7 +12,7 @@ from edge.imaging.vision.hair import Hair
 from edge.imaging.vision.tracking import Track
 
 # Seconds between passes, by how badly the tracked picture fits (mean grey levels).
-MISMATCH = (1.5, 4.0, 12.0)
+MISMATCH = (2.8, 5.0, 10.0)
 INTERVAL = (1.0, 0.45, 0.17)
 INTERVAL_UNSETTLED = 0.05
 INTERVAL_SEARCHING = 0.33
