@@ -8,6 +8,7 @@ import numpy as np
 from edge.commands.bench.baseline import Baseline
 from edge.imaging.camera import demo
 from edge.imaging.frame import Frame
+from edge.imaging.media.planes import FrameConverter
 from edge.imaging.render.photo import recolour_photo
 from edge.imaging.view import View
 from edge.imaging.vision.finder import HairFinder, settle
@@ -47,7 +48,7 @@ def tracking(_serve, _folder, data):
     networks = Networks.load(ensure_models())
     for scene in scenes(data):
         pictures, fps = scene.load()
-        frames = [Frame.from_bgr(picture) for picture in pictures]
+        frames = list(map(FrameConverter(), pictures))
         every = list(masks_with_a_pass_on_each(networks, frames))
         usual, slow = (
             np.mean(list(map(iou, displayed_masks(networks, frames, fps, lag), every)))
