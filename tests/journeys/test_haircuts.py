@@ -1,9 +1,10 @@
+import cv2
 import pytest
 from playwright.sync_api import expect
 
 from tests.fakes.vertex import Reply
 from tests.journeys.pages import PORTRAIT, MirrorPage
-from tests.journeys.sitter import change, write_clip
+from tests.journeys.sitter import write_clip
 from tests.journeys.traces import left_in, still_loads
 from tests.served import SALON
 
@@ -44,7 +45,7 @@ def test_a_client_agrees_sees_a_cut_tries_a_shade_on_it_and_withdraws(service, v
     result_url, plain = mirror.results.get_attribute("data-drawn"), mirror.pixels(mirror.results)
     mirror.choose("tab.shade")
     mirror.pick_shade("5.66")
-    mirror.until(lambda: change(plain, mirror.pixels(mirror.results)) > 2)
+    mirror.until(lambda: cv2.absdiff(plain, mirror.pixels(mirror.results)).mean() > 2)
     assert vertex.pictures == [shown]
 
     # Withdrawing is one tap, from the live mirror and from under a dialog too.

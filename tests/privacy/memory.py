@@ -11,6 +11,7 @@ WORD = 8
 # Pictures of one size and quality share their tables, and the libraries hold some of those.
 START_OF_SCAN = b"\xff\xda"
 LEAST_DISTINCT_BYTES = 16
+MOST_CHECKED = 4000  # Of the likely places. A whole picture has far more, and any of them will do.
 
 
 def forms_of(picture):
@@ -51,7 +52,8 @@ def pieces_in(pid, pictures):
             known = np.zeros(1 << 24, bool)
             known[_slots(np.ndarray(len(text) - WORD, np.uint64, text, strides=1))] = True
             hits, run = places[known[slots]], PIECE // WORD - 1
-            starts = hits[:-run][hits[run:] - hits[:-run] == run][:: run + 1]
+            starts = hits[:-run][hits[run:] - hits[:-run] == run]
+            starts = starts[:: len(starts) // MOST_CHECKED + 1]
             pieces = (memory[start * WORD : start * WORD + PIECE] for start in starts)
             if count := sum(len(set(p)) >= LEAST_DISTINCT_BYTES and p in text for p in pieces):
                 found[name, form] = found.get((name, form), 0) + count

@@ -1,3 +1,4 @@
+import mmap
 import os
 import subprocess
 import sys
@@ -23,7 +24,8 @@ def test_the_gauges_notice_a_leak():
     gauges, kept = Gauges(), []
     with ExitStack() as files:
         for _ in range(16):
-            kept.append(b"x" * 8_000_000)
+            kept.append(mmap.mmap(-1, 8_000_000))  # New pages, whatever earlier tests have freed.
+            kept[-1].write(b"x" * 8_000_000)
             files.enter_context(Path(os.devnull).open())
             gauges.read("service", [psutil.Process()])
     assert gauges.climbing(["service"]) == ["service MB", "service descriptors"]

@@ -15,7 +15,7 @@ SECONDS_RESTLESS = 2.5  # Nobody takes this long to walk across the chair's plac
 SECONDS_BETWEEN_MEASURES = 2.5
 SECONDS_TO_REPLACE_FROM_BEHIND = 8.0  # Colour is all there is to go by.
 MATCHES_TO_RETURN = 2
-MOST_APPEARANCES = 6
+MOST_APPEARANCES, RECENT_MEASURES = 6, 3
 WORTH_KEEPING = 0.5  # The difference from every appearance that is already kept.
 
 
@@ -100,8 +100,8 @@ class Identity:
         return not (self.present and self._checked and followed and any(recent))
 
     def has_same_colour(self, seen: Appearance | None) -> bool:
-        """As the head in the chair had when it was last measured."""
-        last = self._measured()[-1:]
+        """As the head in the chair has lately had. One measure may be from the midst of a turn."""
+        last = self._measured()[-RECENT_MEASURES:]
         return seen is not None and any(colour_difference(seen, known) <= 1 for known in last)
 
     def _stays(self, seen: Observation) -> bool:
