@@ -6,6 +6,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import httpx2
+
 from edge.haircuts.cuts import CUTS
 from tests.fakes.vertex import FakeVertex
 from tests.probed import ProbedMirror
@@ -111,7 +113,15 @@ class Visit:
         return preview_id
 
     def try_cut(self):
-        eventually(lambda: self._mirror.settled(self.request())["status"] == "done")
+        def done():
+            try:
+                return self._mirror.settled(self.request())["status"] == "done"
+            except httpx2.HTTPStatusError as error:
+                if error.response.status_code != 409:  # The client has not been seen again yet.
+                    raise
+                return False
+
+        eventually(done)
         self._http.get(self._addresses[-1]).raise_for_status()
 
     def dye_cut(self):
